@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pycrfsuite
 
-from lexforge.conllu import read_conllu
+from lexforge.files.conllu import read_conllu
 from lexforge.project import Project
 from lexforge.tagging.lookup import Lookup
 from lexforge.tagging.passages import shape_of

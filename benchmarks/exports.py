@@ -17,8 +17,8 @@ import polars as pl
 
 from benchmarks.timing import LEXFORGE, SHARED, measure
 from lexforge import Project, add_corpus, export, import_lexicon
-from lexforge.conllu import Word, read_conllu
 from lexforge.exporters import ExportOptions
+from lexforge.files.conllu import Word, read_conllu
 from lexforge.lexicon import case_variants
 
 DATA = SHARED / "data"

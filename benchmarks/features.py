@@ -17,7 +17,7 @@ from lexforge import Project, ranking, tagging
 from lexforge.curation import activity, browsing, bulk, cards, verdicts
 from lexforge.discovery import Kind
 from lexforge.exporters import FORMATS
-from lexforge.exporters.dix import dix_diff
+from lexforge.formats.dix.writing import dix_diff
 from lexforge.segmentation import formats, linking, options, segmenter
 from lexforge.store.copying import copy_store
 

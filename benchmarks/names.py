@@ -17,8 +17,8 @@ from scipy.stats import binomtest
 
 import lexforge
 from benchmarks.taggers import DATA, Bench
-from lexforge.conllu import read_conllu
 from lexforge.discovery import Kind
+from lexforge.files.conllu import read_conllu
 
 SIGNS = {
     "PROPN": lambda word: word.upos == "PROPN",

@@ -20,10 +20,10 @@ from lexforge.counting import word_counts
 from lexforge.curation.cards import RANKED, SHOWN, next_card
 from lexforge.curation.rounds import run_round
 from lexforge.curation.verdicts import NO_PARADIGM_FITS, Verdict, decide
-from lexforge.importers import dix
+from lexforge.formats.dix import reading
 from lexforge.lexicon import Lexeme, Lexicon, case_variants
+from lexforge.lexicon.tables import is_optional, table_of
 from lexforge.lexicon.templates import ROOT, Template, root_in, template_of, without_alternation
-from lexforge.ranking.differences import is_optional, table_of
 from lexforge.store.decisions import Action
 
 BULK_ROWS, BULK_PROBABILITY = 12, 0.9  # as on the Bulk screen, but of forms alone
@@ -165,7 +165,7 @@ def replay(task: Path, rounds: int, per_round: int) -> tuple[dict[str, list[Step
     lexforge.add_corpus(project, [task / "evidence.tsv"])
     young, counts = project.lexicon(), dict(word_counts(project).select("form", "count").rows())
     unknown = {form: count for form, count in counts.items() if form not in young}
-    full = dix.read(SHARED / "data/lexicons/apertium-hbs.metadix.xz", project.language)
+    full = reading.read(SHARED / "data/lexicons/apertium-hbs.metadix.xz", project.language)
     in_use = (lexeme for lexeme in full.lexemes if not lexeme.exclusion)
     reviewer = Reviewer(Lexicon(in_use, {**young.paradigms, **full.paradigms}))
 

@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.timing import LEXFORGE, SHARED, measure
-from lexforge.conllu import Sentence, Word, read_conllu
-from lexforge.files import read_lines
+from lexforge.files.conllu import Sentence, Word, read_conllu
+from lexforge.files.opening import read_lines
 from lexforge.languages import find_language
 from lexforge.languages.diacritics import Diacritics
 from lexforge.tagging import evaluate_tagger

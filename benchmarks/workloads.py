@@ -11,9 +11,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from benchmarks.timing import SHARED
-from lexforge.conllu import read_conllu
 from lexforge.demo import SAMPLE
-from lexforge.files import read_lines
+from lexforge.files.conllu import read_conllu
+from lexforge.files.opening import read_lines
 from lexforge.languages import find_language
 from lexforge.tagging.tokenising import tokenise
 

@@ -154,3 +154,8 @@ def item(queued):
             return queue.find(db, word)
 
     return item
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes make no test's name: gzip's hold the time, on which parallel workers then disagree."""
+    return argname if isinstance(val, bytes) else None

@@ -12,11 +12,12 @@ from xopen import xopen
 
 from apertium_dix import DixError
 from corpora import CorpusError, Options, count_words, unpacking
-from lexforge.conllu import read_conllu
-from lexforge.editing import add_lexeme
+from lexforge.curation.adding import add_lexeme
 from lexforge.errors import LexforgeError
-from lexforge.files import read_lines
-from lexforge.importers import read_source, xml_entries
+from lexforge.files.conllu import read_conllu
+from lexforge.files.opening import read_lines
+from lexforge.formats.sloleks import xml_entries
+from lexforge.importers import read_source
 from lexforge.languages import Language
 from lexforge.segmentation.formats import read_segmentations
 

@@ -15,8 +15,8 @@ import apertium_dix as dix
 from corpora import CorpusError, count_words, streams
 from corpora.formats import format_of
 from corpora.options import Options
-from lexforge.conllu import parse_conllu, read_conllu
 from lexforge.errors import LexforgeError
+from lexforge.files.conllu import parse_conllu, read_conllu
 from lexforge.importers import read_source
 from lexforge.languages import Language, find_language, language_from_setting, language_setting
 from lexforge.languages.diacritics import Diacritics

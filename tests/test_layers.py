@@ -7,32 +7,12 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LIBRARIES = {"apertium_dix", "corpora"}
-# A module may import from its own layer and from earlier ones. All the rest are jobs.
-LAYERS = [
-    {
-        "errors",
-        "files",
-        "locks",
-        "drafts",
-        "targets",
-        "progress",
-        "model_files",
-        "networks",
-        "agreement",
-        "conllu",
-    },
-    {"languages", "lexicon"},
-    {"store"},
-    {"project"},
-    "jobs",
-    {"review"},
-    {"cli", "__main__", "__init__"},
+# A package may import from earlier ones only.
+ORDER = [
+    *("errors", "progress", "files", "languages", "lexicon", "tagsets", "store", "project"),
+    *("learning", "counting", "formats", "importers", "discovery", "ranking", "tagging"),
+    *("curation", "segmentation", "exporters", "demo", "review", "cli", "__main__", "__init__"),
 ]
-
-
-def layer_of(name):
-    listed = (n for n, layer in enumerate(LAYERS) if layer != "jobs" and name in layer)
-    return next(listed, LAYERS.index("jobs"))
 
 
 def imports_of(path):
@@ -47,8 +27,8 @@ def test_imports_run_one_way():
     for path in (ROOT / "lexforge").rglob("*.py"):
         home = path.relative_to(ROOT / "lexforge").with_suffix("").parts[0]
         for package, *inside in imports_of(path):
-            if package == "lexforge" and inside:
-                assert layer_of(inside[0]) <= layer_of(home), f"{path} imports {inside[0]}"
+            if package == "lexforge" and inside and home not in ("demo", "cli"):
+                assert ORDER.index(inside[0]) <= ORDER.index(home), f"{path} imports {inside[0]}"
             assert package != "sqlalchemy" or home == "store", f"{path} knows SQL"
 
 

@@ -27,10 +27,10 @@ from typer.main import get_command
 import lexforge
 from lexforge import Project, progress
 from lexforge.cli import app
-from lexforge.conllu import Sentence, Word
 from lexforge.curation.cards import next_card
 from lexforge.curation.verdicts import Verdict, decide
 from lexforge.demo import SAMPLE
+from lexforge.files.conllu import Sentence, Word
 from lexforge.tagsets import Readings, tagset_of
 
 ROOT = Path(__file__).parents[1]

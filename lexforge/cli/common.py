@@ -46,7 +46,7 @@ def optional_project(context: typer.Context) -> "Project | None":
 
 def given_words(words: list[str] | None, encoding: str = "utf-8") -> list[str]:
     """The words on the command line, or else those on standard input."""
-    from lexforge.files import STANDARD_STREAM, read_lines
+    from lexforge.files.opening import STANDARD_STREAM, read_lines
 
     stripped = (word.strip() for word in words or read_lines(STANDARD_STREAM, encoding))
     return [unicodedata.normalize("NFC", word) for word in stripped if word]

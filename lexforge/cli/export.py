@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from lexforge.cli.common import open_project, say
-from lexforge.exporters import FORMATS, ExportOptions, export
+from lexforge.exporters import FORMATS, export
+from lexforge.formats.options import ExportOptions
 
 app = typer.Typer()
 
@@ -60,7 +61,7 @@ def export_lexicon(
     ] = False,
 ) -> None:
     """Write the lexicon for Apertium, a tagger or a spell checker."""
-    from lexforge.exporters.selection import end_of_round
+    from lexforge.formats.selection import end_of_round
 
     if since and since_round is not None:
         raise typer.BadParameter("Give --since or --since-round, not both.")

@@ -21,7 +21,7 @@ from lexforge.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from lexforge.lookup import Inflection
+    from lexforge.curation.lookup import Inflection
 
 app = typer.Typer()
 
@@ -29,8 +29,8 @@ app = typer.Typer()
 @app.command()
 def status(context: typer.Context, format_: FormatOption = Format.TABLE) -> None:
     """Show the sizes of the lexicon and the corpus, and the token coverage."""
+    from lexforge.curation.lookup import sizes
     from lexforge.discovery import coverage
-    from lexforge.lookup import sizes
 
     project = open_project(context)
     found, covered = sizes(project), coverage(project)
@@ -69,10 +69,10 @@ def check(
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """List entries that never produce their own lemma, and duplicate entries."""
-    from lexforge import lookup
+    from lexforge.curation import lookup
 
     if against:
-        from lexforge.gold import check_against
+        from lexforge.curation.gold import check_against
 
         report = check_against(open_project(context), against, mapping=mapping, encoding=encoding)
         (print if format_ is Format.TABLE else say)(report.summary())
@@ -105,7 +105,7 @@ def analyze(
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Give the lemma and tag of each reading of each word."""
-    from lexforge import lookup
+    from lexforge.curation import lookup
 
     asked = given_words(words, encoding)
     readings = {
@@ -136,8 +136,8 @@ def analyze(
 @app.command()
 def inflect(context: typer.Context, lemma: str, format_: FormatOption = Format.TABLE) -> None:
     """Print every form of a lemma, with all that its source says of it."""
-    from lexforge import lookup
-    from lexforge.editing import describe
+    from lexforge.curation import lookup
+    from lexforge.curation.adding import describe
     from lexforge.lexicon.details import describe_facts
 
     tables = lookup.inflect(open_project(context), lemma)
@@ -168,7 +168,7 @@ def add(
 ) -> None:
     """Add a lexeme. Its stem is derived from the lemma."""
     from lexforge.curation.accounts import local_reviewer
-    from lexforge.editing import add_lexeme, adding_batch, describe
+    from lexforge.curation.adding import add_lexeme, adding_batch, describe
 
     project = open_project(context)
     lexeme = add_lexeme(project, lemma, like=like, paradigm=paradigm, reviewer=local_reviewer())

@@ -29,7 +29,7 @@ def round_(
 ) -> None:
     """The nightly job: count, triage, train, rank, and refill the review queue."""
     from lexforge.curation import accounts, bulk, opinions, rounds
-    from lexforge.exporters.output import protect_sources, writing
+    from lexforge.formats.output import protect_sources, writing
 
     project = open_project(context)
     if accept is not None:

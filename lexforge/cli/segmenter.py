@@ -58,7 +58,7 @@ def train(
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Train a segmenter: lexforge segmenter train words.tsv -o sl.segmenter"""
-    from lexforge.model_files import check_target
+    from lexforge.files.models import check_target
     from lexforge.segmentation.formats import read_segmentations, read_words
     from lexforge.segmentation.segmenter import train_segmenter
 

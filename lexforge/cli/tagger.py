@@ -65,8 +65,8 @@ def train(
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Train a tagger: lexforge tagger train train.conllu --dev dev.conllu -o hr.tagger"""
+    from lexforge.files.models import check_target
     from lexforge.languages import find_language
-    from lexforge.model_files import check_target
     from lexforge.tagging import TrainingOptions, train_tagger
 
     check_target(output)
@@ -145,8 +145,8 @@ def compare(
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Rank taggers and test their differences: lexforge tagger compare gold.conllu *.conllu"""
+    from lexforge.files.targets import check_target
     from lexforge.tagging.comparison import compare_taggers, plot_comparison
-    from lexforge.targets import check_target
 
     if plot:
         check_target(plot, [gold, *predicted])

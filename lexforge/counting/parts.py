@@ -20,7 +20,7 @@ from polars.exceptions import PanicException, PolarsError
 from xxhash import xxh3_64_hexdigest
 
 import corpora
-from lexforge.drafts import replacing, scratch_folder
+from lexforge.files.writing import replacing, scratch_folder
 
 # Raise it when the same file would be counted differently: all counts are then rebuilt.
 FORMAT = 1

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from lexforge.curation.verdicts import candidates_of, verdicts_on
 from lexforge.discovery.kinds import Kind
 from lexforge.lexicon import Lexicon
+from lexforge.lexicon.tables import Cell, table_of
 from lexforge.project import Project
-from lexforge.ranking.differences import Cell, Question, best_question, table_of
+from lexforge.ranking.questions import Question, best_question
 from lexforge.ranking.records import Candidate, Hints, Prediction
 from lexforge.store import Connection, decisions, lexemes, queue, schema
 from lexforge.store.queue import Item

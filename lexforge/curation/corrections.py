@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from lexforge.curation.adding import describe, homonym_drafts
 from lexforge.curation.cards import RANKED, Card
 from lexforge.curation.verdicts import candidates_of
-from lexforge.editing import describe, homonym_drafts
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.project import Project

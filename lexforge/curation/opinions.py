@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from lexforge.agreement import Agreement, nominal_alpha
+from lexforge.curation.agreement import Agreement, nominal_alpha
 from lexforge.curation.verdicts import Verdict, already_decided, record, update_state, verdicts_on
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexicon
+from lexforge.lexicon.tables import table_of
 from lexforge.lexicon.templates import shared_prefix
 from lexforge.project import Project
-from lexforge.ranking.differences import table_of
 from lexforge.store import decisions, lexemes, queue, settings
 from lexforge.store.decisions import Decision, Manner, Stage
 from lexforge.store.lexemes import State

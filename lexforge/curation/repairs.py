@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from lexforge.curation.adding import checked_lemma, describe
 from lexforge.curation.cards import Card
 from lexforge.curation.verdicts import Verdict, already_decided, in_force, record, verdicts_on
 from lexforge.discovery.kinds import Kind
-from lexforge.editing import checked_lemma, describe
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Entry, Lexeme, Lexicon, Paradigm, Row
 from lexforge.lexicon.analyser import MAX_WORD_LENGTH

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from lexforge.curation.adding import AlreadyExistsError, describe, store_lexemes
 from lexforge.curation.turns import in_turns
-from lexforge.editing import AlreadyExistsError, describe, store_lexemes
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.project import Project, lexicon_of

@@ -6,13 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lexforge.counting import add_corpus
+from lexforge.curation.adding import describe
 from lexforge.curation.bulk import best_of, waiting_items
 from lexforge.curation.rounds import run_round
 from lexforge.curation.verdicts import candidates_of, decide_many
 from lexforge.discovery import NOISE, Kind, unknown_words
-from lexforge.editing import describe
 from lexforge.errors import LexforgeError
-from lexforge.exporters.dix import dix_diff
+from lexforge.formats.dix.writing import dix_diff
 from lexforge.importers import import_lexicon
 from lexforge.project import DEFAULT_STORE, Project
 from lexforge.store import settings, sources

@@ -1,39 +1,21 @@
-"""Exports: one module for each consumer, each with `write(project, path, options)`."""
+"""Exporting: the table of formats, and the checks before any of them is written."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from datetime import datetime
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexforge.errors import LexforgeError, did_you_mean
+from lexforge.formats.options import RELDI_SUFFIXES, ExportOptions, ExportReport
 
 if TYPE_CHECKING:
     from lexforge.project import Project
 
 
-class ExportOptions(NamedTuple):
-    """What goes into an export. Each format says which of these it takes."""
-
-    language: str | None = None  # another variety of the stored dictionary
-    since: datetime | None = None  # only lexemes added at this time (UTC) or later
-    analysis_only: bool | None = None  # forms that are read but never written; None: by format
-    tags: str | None = None  # "msd", "msd-sl" or "source"; None: by format
-    mapping: Path | None = None  # the user's changes to the tag mapping
-
-
-@dataclass
-class ExportReport:
-    """What an export wrote, and what it had to leave out."""
-
-    count: int
-    unit: str = "rows"
-    skipped: Counter[str] = field(default_factory=Counter)  # how many, by reason
-    warnings: list[str] = field(default_factory=list)
+__all__ = ["FORMATS", "ExportOptions", "ExportReport", "export"]
 
 
 class ExportFormat(NamedTuple):
+    module: str  # in lexforge; it has `write(project, path, options)`
     summary: str
     file_name: str  # a customary one
     options: tuple[str, ...] = ExportOptions._fields
@@ -44,23 +26,58 @@ _UNTAGGED = ("language", "since", "analysis_only")
 _FIXED_TAGS = (*_UNTAGGED, "mapping")
 
 FORMATS = {
-    "dix": ExportFormat("the Apertium dictionary, with every edit", "lexicon.dix", ()),
-    "diff": ExportFormat("those edits alone, for patch or git apply", "lexicon.diff", ()),
-    "expanded": ExportFormat("every form in lt-expand's notation", "expanded.txt", _UNTAGGED),
-    "triples": ExportFormat("form, lemma and MSD", "triples.tsv"),
-    "trie": ExportFormat("a marisa trie from form to lemma and MSD", "lexicon.marisa"),
-    "hrlex": ExportFormat("the 8 columns of hrLex 1.3, with frequencies", "hrlex.tsv", _FIXED_TAGS),
-    "reldi": ExportFormat(
-        "a folder with the lexicons of the ReLDI tagger", "reldi", suffixes=(".marisa", ".lexicon")
+    "dix": ExportFormat(
+        "formats.dix.writing", "the Apertium dictionary, with every edit", "lexicon.dix", ()
     ),
-    "classla": ExportFormat("the inflectional lexicon of CLASSLA's tagger", "classla.tsv"),
-    "classla-lemmatizer": ExportFormat("the external dictionary of CLASSLA", "classla-lemmas.tsv"),
-    "udpipe": ExportFormat("UDPipe's dictionary_file", "udpipe.tsv"),
-    "morphodita": ExportFormat("MorphoDiTa's raw dictionary", "morphodita.tsv"),
-    "spacy": ExportFormat("spaCy's lemma_lookup table", "lemma_lookup.json", _FIXED_TAGS),
-    "unimorph": ExportFormat("lemma, form and UniMorph features", "unimorph.tsv", _FIXED_TAGS),
-    "wordlist": ExportFormat("standard spellings, for a spell checker", "words.txt", _UNTAGGED),
-    "segments": ExportFormat("lemmas cut into morphs", "segments.tsv", ()),
+    "diff": ExportFormat(
+        "formats.dix.diff", "those edits alone, for patch or git apply", "lexicon.diff", ()
+    ),
+    "expanded": ExportFormat(
+        "formats.dix.expanded", "every form in lt-expand's notation", "expanded.txt", _UNTAGGED
+    ),
+    "triples": ExportFormat("formats.tables.triples", "form, lemma and MSD", "triples.tsv"),
+    "trie": ExportFormat(
+        "formats.consumers.trie", "a marisa trie from form to lemma and MSD", "lexicon.marisa"
+    ),
+    "hrlex": ExportFormat(
+        "formats.tables.hrlex",
+        "the 8 columns of hrLex 1.3, with frequencies",
+        "hrlex.tsv",
+        _FIXED_TAGS,
+    ),
+    "reldi": ExportFormat(
+        "formats.consumers.reldi",
+        "a folder with the lexicons of the ReLDI tagger",
+        "reldi",
+        suffixes=RELDI_SUFFIXES,
+    ),
+    "classla": ExportFormat(
+        "formats.consumers.classla", "the inflectional lexicon of CLASSLA's tagger", "classla.tsv"
+    ),
+    "classla-lemmatizer": ExportFormat(
+        "formats.consumers.classla_lemmatizer",
+        "the external dictionary of CLASSLA",
+        "classla-lemmas.tsv",
+    ),
+    "udpipe": ExportFormat("formats.consumers.udpipe", "UDPipe's dictionary_file", "udpipe.tsv"),
+    "morphodita": ExportFormat(
+        "formats.consumers.morphodita", "MorphoDiTa's raw dictionary", "morphodita.tsv"
+    ),
+    "spacy": ExportFormat(
+        "formats.consumers.spacy", "spaCy's lemma_lookup table", "lemma_lookup.json", _FIXED_TAGS
+    ),
+    "unimorph": ExportFormat(
+        "formats.tables.unimorph", "lemma, form and UniMorph features", "unimorph.tsv", _FIXED_TAGS
+    ),
+    "wordlist": ExportFormat(
+        "formats.consumers.wordlist",
+        "standard spellings, for a spell checker",
+        "words.txt",
+        _UNTAGGED,
+    ),
+    "segments": ExportFormat(
+        "segmentation.exporting", "lemmas cut into morphs", "segments.tsv", ()
+    ),
 }
 
 
@@ -76,7 +93,7 @@ def export(
 
     `-` is standard output. Only `force` overwrites an imported lexicon or corpus file.
     """
-    from lexforge.exporters.output import protect_sources
+    from lexforge.formats.output import protect_sources
 
     name, options = format_.lower(), options or ExportOptions()
     if name not in FORMATS:
@@ -93,7 +110,7 @@ def export(
     inputs = [Path(each) for each in (options.mapping, options.language) if each]
     for target in _files_of(FORMATS[name], project, Path(path), options):
         protect_sources(project, target, force=force, inputs=inputs)
-    module = import_module(f"{__name__}.{name.replace('-', '_')}")
+    module = import_module(f"lexforge.{FORMATS[name].module}")
     report: ExportReport = module.write(project, Path(path), options)
     return report
 
@@ -101,7 +118,7 @@ def export(
 def _files_of(
     format_: ExportFormat, project: "Project", path: Path, options: ExportOptions
 ) -> list[Path]:
-    from lexforge.exporters.selection import chosen_language
+    from lexforge.formats.selection import chosen_language
 
     if not (format_.suffixes and path.is_dir()):
         return [path]

@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from lexforge import drafts, files, progress
+from lexforge import progress
 from lexforge.errors import LexforgeError
+from lexforge.files import opening, writing
+from lexforge.formats.inputs import Format, find_members
 from lexforge.importers import versions
-from lexforge.importers.inputs import Format, find_members
 from lexforge.languages import Language, find_language, language_from_setting, language_setting
 from lexforge.lexicon.induction import Induced, reuse_paradigms
 from lexforge.lexicon.source import DIX, Source
@@ -74,7 +75,7 @@ def import_lexicon(
                 # The import stands even on a full disk: these are made again when they are needed.
                 with (
                     suppress(OSError, LexforgeError),
-                    drafts.replacing(project.build_path(name)) as draft,
+                    writing.replacing(project.build_path(name)) as draft,
                 ):
                     draft.write(content)
     return reports
@@ -84,15 +85,15 @@ def read_source(
     path: Path, language: Language, *, encoding: str = "utf-8", columns: Sequence[str] = ()
 ) -> Source:
     """Read a lexicon of any format, without storing it."""
-    name = "stdin" if path == files.STANDARD_STREAM else path.absolute().name
+    name = "stdin" if path == opening.STANDARD_STREAM else path.absolute().name
     with _rereadable(path, name) as place:
         format_, members, passed_over = find_members(place, str(path))
         if format_ is Format.DIX:
-            from lexforge.importers import dix
+            from lexforge.formats.dix import reading
 
-            source = dix.read(place, language)
+            source = reading.read(place, language)
         else:
-            from lexforge.importers import fullform
+            from lexforge.formats import fullform
 
             source = fullform.read(
                 name, format_, members, language, encoding=encoding, columns=columns
@@ -109,12 +110,12 @@ def read_source(
 @contextmanager
 def _rereadable(path: Path, name: str) -> Iterator[Path]:
     """The path itself, or a copy of what a pipe holds."""
-    if path != files.STANDARD_STREAM and not path.is_fifo():
+    if path != opening.STANDARD_STREAM and not path.is_fifo():
         yield path
         return
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, name)
-        with files.open_bytes(path) as stream, copy.open("wb") as target:
+        with opening.open_bytes(path) as stream, copy.open("wb") as target:
             shutil.copyfileobj(stream, target)
         yield copy
 

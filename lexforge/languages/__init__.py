@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from lexforge.errors import LexforgeError, did_you_mean
-from lexforge.files import read_toml
+from lexforge.files.opening import read_toml
 
 _BUNDLED = Path(__file__).parent
 _CODE = re.compile(r"[a-z]{2,3}(?:[-_]\w+)*")

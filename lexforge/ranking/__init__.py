@@ -15,18 +15,12 @@ All work is done on columns (`arrays`). Where one thing has many rows, such as a
 forms, a column named `at` gives each row's owner.
 """
 
+from lexforge.lexicon.tables import Cell, Difference, differences, table_of
 from lexforge.ranking.building import last_ranker, load_ranker, predict, train
 from lexforge.ranking.calibration import Threshold
-from lexforge.ranking.differences import (
-    Cell,
-    Difference,
-    Question,
-    best_question,
-    differences,
-    table_of,
-)
 from lexforge.ranking.evaluation import Accuracy, Evaluation, evaluate, threshold_for
 from lexforge.ranking.grouping import Group, group_forms
+from lexforge.ranking.questions import Question, best_question
 from lexforge.ranking.ranker import Ranker
 from lexforge.ranking.records import Candidate, Hints, Prediction
 

@@ -13,10 +13,9 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
 
-from lexforge.editing import generates_its_lemma
 from lexforge.lexicon import Lexicon
+from lexforge.lexicon.tables import generates_its_lemma, is_optional, table_of
 from lexforge.lexicon.templates import ROOT, TAIL, Root, Template, shared_prefix
-from lexforge.ranking.differences import is_optional, table_of
 
 _TAG_PARTS = re.compile(r"[^<>;.,+| ]+")
 

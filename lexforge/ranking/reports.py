@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from lexforge.lexicon import Analysis, Lexeme, Lexicon
+from lexforge.lexicon.tables import differences, table_of
 from lexforge.lexicon.templates import ROOT, TAIL, Root, Template, template_of
 from lexforge.project import Project
-from lexforge.ranking.differences import best_question, differences, table_of
+from lexforge.ranking.questions import best_question
 from lexforge.ranking.records import Candidate, Prediction
 from lexforge.store import paradigms
 

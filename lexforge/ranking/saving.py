@@ -7,7 +7,7 @@ from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
-from lexforge.model_files import ModelFileError, SavedModel, load_model, save_model
+from lexforge.files.models import ModelFileError, SavedModel, load_model, save_model
 from lexforge.ranking.ranker import Ranker
 
 _KIND = "ranker"

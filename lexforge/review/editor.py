@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import streamlit as st
 
+from lexforge.curation.adding import describe
 from lexforge.curation.repairs import Start, save_table
-from lexforge.editing import describe
 from lexforge.errors import LexforgeError
 from lexforge.review import actions, session
 from lexforge.review.grids import SLOT, Grid, label

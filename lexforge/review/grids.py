@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lexforge.ranking.differences import Cell
+from lexforge.lexicon.tables import Cell
 from lexforge.tagsets import Tagset
 from lexforge.tagsets.attributes import CATEGORY, OTHER, read_data
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lexforge.curation.cards import Option
+from lexforge.lexicon.tables import Cell
 from lexforge.lexicon.templates import shared_prefix
-from lexforge.ranking.differences import Cell
 from lexforge.review.grids import SLOT, Grid, attributes_of, lay_out, summary
 from lexforge.tagsets import Tagset
 

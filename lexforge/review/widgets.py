@@ -9,7 +9,7 @@ from lexforge.curation.activity import Overview, overview
 from lexforge.curation.cards import Card
 from lexforge.curation.corrections import corrected
 from lexforge.lexicon import Lexeme
-from lexforge.ranking.differences import table_of
+from lexforge.lexicon.tables import table_of
 from lexforge.review import actions, session
 from lexforge.review.grids import Grid, lay_out, summary
 from lexforge.tagsets import tagset_of

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lexforge import progress
-from lexforge.editing import describe
+from lexforge.curation.adding import describe
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexeme
 from lexforge.project import Project

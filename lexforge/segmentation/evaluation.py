@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import LCSseq
 
 from lexforge import progress
-from lexforge.agreement import Agreement, clustered_alpha
+from lexforge.curation.agreement import Agreement, clustered_alpha
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexicon
 from lexforge.segmentation.model import (

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from lexforge import progress
-from lexforge.files import read_lines
-from lexforge.importers.cells import likely_delimiters, split
+from lexforge.files.cells import likely_delimiters, split
+from lexforge.files.opening import read_lines
 from lexforge.segmentation.model import Morph, Segmentation, spelling
 from lexforge.segmentation.notation import (
     ZERO,

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from lexforge import progress
 from lexforge.errors import MissingExtraError
+from lexforge.files.models import SavedModel, load_model, save_model
 from lexforge.lexicon import Lexicon
-from lexforge.model_files import SavedModel, load_model, save_model
 from lexforge.segmentation.model import MAX_LETTERS, ROOT, Morph, Segmentation, fold_case
 from lexforge.segmentation.options import Kind, Options
 

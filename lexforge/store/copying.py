@@ -9,11 +9,11 @@ from uuid import uuid4
 import sqlalchemy as sa
 
 from lexforge import progress
-from lexforge.drafts import replacing, replacing_by_name
+from lexforge.files.targets import check_target
+from lexforge.files.writing import replacing, replacing_by_name
 from lexforge.store import rounds, schema, settings, sqlite
 from lexforge.store.database import Store, StoreError, build_folder_of
 from lexforge.store.locations import sqlite_path
-from lexforge.targets import check_target
 
 _ROWS_AT_ONCE = 5000
 

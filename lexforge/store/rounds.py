@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from lexforge.errors import LexforgeError
-from lexforge.locks import trying_lock
+from lexforge.files.locks import trying_lock
 from lexforge.store import schema
 from lexforge.store.database import Store
 

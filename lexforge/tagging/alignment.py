@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lexforge.conllu import Sentence, Word
 from lexforge.errors import LexforgeError
+from lexforge.files.conllu import Sentence, Word
 from lexforge.lexicon.templates import shared_prefix
 
 ROOT = (0, 0)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.conllu import EMPTY, Sentence
-from lexforge.drafts import replacing
 from lexforge.errors import LexforgeError, MissingExtraError
+from lexforge.files.conllu import EMPTY, Sentence
+from lexforge.files.writing import replacing
 from lexforge.tagging.alignment import Pair, Placed, align, placed_words
 from lexforge.tagging.arrays import Flags
 from lexforge.tagging.model import Layer

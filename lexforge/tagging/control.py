@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.conllu import EMPTY
+from lexforge.files.conllu import EMPTY
 from lexforge.tagging.arrays import IMPOSSIBLE, Flags, Floats, Integers, indicator, numbered
 from lexforge.tagging.passages import Passage, WordType
 from lexforge.tagging.tags import Inventory, Tag

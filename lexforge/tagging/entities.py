@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from lexforge.conllu import Sentence
 from lexforge.errors import LexforgeError
+from lexforge.files.conllu import Sentence
 from lexforge.tagging.treebanks import NAME_KEY, OUTSIDE
 
 

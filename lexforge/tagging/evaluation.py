@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexforge import progress
-from lexforge.conllu import EMPTY, Sentence, Word, parse_pairs
+from lexforge.files.conllu import EMPTY, Sentence, Word, parse_pairs
 from lexforge.tagging.alignment import Pair, Placed, align, placed_words
 from lexforge.tagging.entities import entities_in
 from lexforge.tagging.lookup import Lookup

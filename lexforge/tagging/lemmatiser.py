@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from lexforge.conllu import EMPTY
+from lexforge.files.conllu import EMPTY
 from lexforge.lexicon.templates import shared_prefix
 from lexforge.tagging.passages import WordType
 from lexforge.tagging.tags import Tag

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain, filterfalse
 from typing import TYPE_CHECKING
 
-from lexforge.conllu import EMPTY
+from lexforge.files.conllu import EMPTY
 from lexforge.languages import Language
 from lexforge.languages.diacritics import Diacritics
 from lexforge.languages.yat import other_reflexes

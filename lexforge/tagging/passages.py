@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.conllu import Sentence
+from lexforge.files.conllu import Sentence
 from lexforge.tagging.arrays import Integers, Sparse, indicator, numbered
 from lexforge.tagging.listings import Listing
 from lexforge.tagging.lookup import Lookup

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from lexforge.conllu import EMPTY, Word, parse_pairs
+from lexforge.files.conllu import EMPTY, Word, parse_pairs
 from lexforge.languages import Language
 from lexforge.tagging.tags import Tag
 from lexforge.tagsets import Reading, Tagset, find_tagset

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lexforge import progress
-from lexforge.conllu import EMPTY, Sentence, Word, parse_conllu
 from lexforge.errors import LexforgeError
-from lexforge.files import decode_lines, read_lines
+from lexforge.files.conllu import EMPTY, Sentence, Word, parse_conllu
+from lexforge.files.models import ModelFileError, load_model, save_model
+from lexforge.files.opening import decode_lines, read_lines
 from lexforge.languages import Language
-from lexforge.model_files import ModelFileError, load_model, save_model
 from lexforge.tagging.arrays import Arrays
 from lexforge.tagging.control import Control
 from lexforge.tagging.crf import Crf

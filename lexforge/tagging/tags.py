@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lexforge.conllu import EMPTY, Word, parse_pairs
+from lexforge.files.conllu import EMPTY, Word, parse_pairs
 from lexforge.tagging.arrays import Sparse, indicator
 
 MAX_PARTS = 320

@@ -7,7 +7,7 @@ from io import StringIO
 from itertools import pairwise
 from typing import NamedTuple
 
-from lexforge.conllu import Sentence, Word
+from lexforge.files.conllu import Sentence, Word
 from lexforge.languages import Language
 
 MAX_SENTENCE_WORDS = 500

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexforge import progress
-from lexforge.conllu import Sentence, Word
 from lexforge.errors import LexforgeError
+from lexforge.files.conllu import Sentence, Word
 from lexforge.languages import Language
 from lexforge.tagging.crf import train_crf
 from lexforge.tagging.evaluation import headline_scores

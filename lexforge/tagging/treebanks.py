@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.conllu import EMPTY, Sentence, read_conllu
 from lexforge.errors import LexforgeError
+from lexforge.files.conllu import EMPTY, Sentence, read_conllu
 from lexforge.tagging.arrays import Integers
 from lexforge.tagging.control import Control
 from lexforge.tagging.lookup import Lookup

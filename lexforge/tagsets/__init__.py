@@ -2,18 +2,16 @@
 
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from lexforge.errors import LexforgeError
 from lexforge.languages import Language
+from lexforge.lexicon import Lexicon
 from lexforge.tagsets.attributes import Universal
 from lexforge.tagsets.msd import MsdTable, msd_table
 from lexforge.tagsets.notations import detect_notation, invalid_tags
 from lexforge.tagsets.rules import Rules, bundled_rules, read_rules
 from lexforge.tagsets.tagset import APERTIUM, MSD, SLOVENE_MSD, Reading, Tagset
-
-if TYPE_CHECKING:
-    from lexforge.project import Project
 
 __all__ = [
     "MsdTable",
@@ -30,6 +28,18 @@ __all__ = [
 
 SOURCE = "source"
 _WORDS_REMEMBERED = 500_000
+
+
+class TaggedLexicon(Protocol):
+    """What a tagset needs of a project."""
+
+    @property
+    def language(self) -> Language: ...
+
+    @property
+    def tagset(self) -> str: ...
+
+    def lexicon(self) -> Lexicon: ...
 
 
 def find_tagset(
@@ -54,7 +64,7 @@ def find_tagset(
     return _tagset(notation, output, name, read_rules(mapping, msds) if mapping else Rules())
 
 
-def tagset_of(project: "Project", mapping: Path | None = None) -> Tagset:
+def tagset_of(project: TaggedLexicon, mapping: Path | None = None) -> Tagset:
     """The tagset of a project's lexicon. See `find_tagset`."""
     return find_tagset(project.tagset, project.language, mapping)
 
@@ -62,7 +72,7 @@ def tagset_of(project: "Project", mapping: Path | None = None) -> Tagset:
 class Readings:
     """Looks up the lemmas and MSDs of words in a project's lexicon, as it is when this is made."""
 
-    def __init__(self, project: "Project", tagset: Tagset | None = None) -> None:
+    def __init__(self, project: TaggedLexicon, tagset: Tagset | None = None) -> None:
         self.lexicon = project.lexicon()
         self.tagset = tagset or tagset_of(project)
         self._remembered = lru_cache(_WORDS_REMEMBERED)(self._look_up)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lexforge.errors import LexforgeError, did_you_mean
-from lexforge.files import read_toml
+from lexforge.files.opening import read_toml
 from lexforge.tagsets.attributes import DATA, dotted, read_data
 from lexforge.tagsets.msd import MsdTable
 

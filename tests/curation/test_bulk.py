@@ -4,13 +4,13 @@ import pytest
 
 from lexforge.curation import bulk
 from lexforge.curation.activity import read_log
+from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.bulk import accept_automatically, best_of, confident_items, waiting_items
 from lexforge.curation.cards import next_card
 from lexforge.curation.repairs import retire
 from lexforge.curation.undoing import undo
 from lexforge.curation.verdicts import Verdict, candidates_of, decide, decide_many
 from lexforge.discovery import NOISE
-from lexforge.editing import draft_lexeme
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Entry, Lexeme
 from lexforge.ranking import Candidate, Prediction, load_ranker, threshold_for

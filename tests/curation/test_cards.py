@@ -4,13 +4,13 @@ import pytest
 
 from lexforge.curation import cards
 from lexforge.curation.activity import read_log
+from lexforge.curation.adding import AlreadyExistsError, add_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import card_for, next_card
 from lexforge.curation.corrections import corrected
 from lexforge.curation.repairs import retire
 from lexforge.curation.undoing import last_undoable, undo
 from lexforge.curation.verdicts import AlreadyDecidedError, Verdict, decide
-from lexforge.editing import AlreadyExistsError, add_lexeme
 from lexforge.errors import LexforgeError
 from lexforge.ranking import table_of
 from lexforge.store import lexemes

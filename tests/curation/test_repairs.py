@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from lexforge.counting import add_corpus
+from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.browsing import history_of, search
 from lexforge.curation.repairs import (
     Start,
@@ -16,10 +17,9 @@ from lexforge.curation.repairs import (
 from lexforge.curation.rounds import run_round
 from lexforge.curation.undoing import undo
 from lexforge.curation.verdicts import AlreadyDecidedError, Verdict, candidates_of, decide
-from lexforge.editing import draft_lexeme
 from lexforge.errors import LexforgeError
 from lexforge.exporters import export
-from lexforge.exporters.dix import dix_diff
+from lexforge.formats.dix.writing import dix_diff
 from lexforge.lexicon import Entry, Lexeme
 from lexforge.ranking import table_of
 from lexforge.store import lexemes

@@ -10,12 +10,12 @@ import pytest
 from lexforge.counting import add_corpus
 from lexforge.curation import rounds
 from lexforge.curation.activity import read_log
+from lexforge.curation.adding import AlreadyExistsError, add_lexeme, draft_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import next_card
 from lexforge.curation.repairs import Start, save_table
 from lexforge.curation.rounds import run_round
 from lexforge.curation.verdicts import AlreadyDecidedError, Verdict, decide
-from lexforge.editing import AlreadyExistsError, add_lexeme, draft_lexeme
 from lexforge.project import Project
 from lexforge.ranking import last_ranker, load_ranker
 from lexforge.store import lexemes, queue

@@ -125,7 +125,7 @@ def test_classlas_lemmatiser_meets_the_commoner_lemma_first(homographs):
 
 
 def test_morphodita_gets_each_lemma_in_one_piece(project, monkeypatch):
-    monkeypatch.setattr("lexforge.exporters.rows.ROWS_IN_A_BATCH", 500)
+    monkeypatch.setattr("lexforge.formats.rows.ROWS_IN_A_BATCH", 500)
     rows = exported(project, "morphodita")
     lemmas = [lemma.encode() for lemma, _ in groupby(row[0] for row in rows)]
     assert lemmas == sorted(set(lemmas))
@@ -134,7 +134,7 @@ def test_morphodita_gets_each_lemma_in_one_piece(project, monkeypatch):
 
 
 def test_the_spacy_table_chooses_one_lemma_and_has_capitalised_keys(homographs, monkeypatch):
-    monkeypatch.setattr("lexforge.exporters.spacy.ROWS_IN_A_BATCH", 4)
+    monkeypatch.setattr("lexforge.formats.consumers.spacy.ROWS_IN_A_BATCH", 4)
     export(homographs, "spacy", "table.json")
     table = json.loads(Path("table.json").read_bytes())
     assert (table["kosom"], table["Kosom"], table["Kosa"]) == ("kosa", "kosa", "Kos")

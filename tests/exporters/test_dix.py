@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from lexforge.editing import add_lexeme, store_lexemes
+from lexforge.curation.adding import add_lexeme, store_lexemes
 from lexforge.errors import LexforgeError
 from lexforge.exporters import ExportOptions, export
-from lexforge.exporters.dix import dix_bytes, dix_diff
+from lexforge.formats.dix.listing import LISTING_FILE
+from lexforge.formats.dix.writing import dix_bytes, dix_diff
 from lexforge.importers import import_lexicon
-from lexforge.importers.dix_listing import LISTING_FILE
 from lexforge.lexicon import Entry, Lexeme, Paradigm, Row
 from lexforge.project import Project
 from lexforge.store import lexemes, paradigms

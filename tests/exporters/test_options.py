@@ -190,7 +190,7 @@ def test_a_failure_leaves_the_earlier_files(monkeypatch):
     def full_disk(_):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr("lexforge.exporters.reldi._lemmatiser_records", full_disk)
+    monkeypatch.setattr("lexforge.formats.consumers.reldi._lemmatiser_records", full_disk)
     for folder in ("reldi", "new"):
         with pytest.raises(OSError, match="No space"):
             export(project, "reldi", folder)

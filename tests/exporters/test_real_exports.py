@@ -9,8 +9,8 @@ import pytest
 from benchmarks.exports import gold_agreement
 from lexforge import Project, add_lexeme, export, import_lexicon
 from lexforge.exporters import FORMATS, ExportOptions
-from lexforge.exporters.dix import dix_bytes
-from lexforge.files import read_lines
+from lexforge.files.opening import read_lines
+from lexforge.formats.dix.writing import dix_bytes
 from lexforge.ranking import load_ranker
 
 

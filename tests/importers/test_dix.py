@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lexforge.errors import LexforgeError
-from lexforge.importers import dix
+from lexforge.formats.dix import reading
 from lexforge.languages import Language, find_language
 from lexforge.lexicon import Entry, Lexicon, Row
 
@@ -43,7 +43,7 @@ def document(entries):
 
 
 def read(entries, language="hr"):
-    return dix.parse_source("x.dix", document(entries), find_language(language))
+    return reading.parse_source("x.dix", document(entries), find_language(language))
 
 
 def lexicon(source):
@@ -136,12 +136,14 @@ def test_a_malformed_pattern_is_refused_with_its_line():
 @pytest.mark.parametrize("language", [Language("oc"), Language("oc", dix={"alt": "typo"})])
 def test_a_language_must_pick_one_of_the_varieties(language):
     with pytest.raises(LexforgeError, match=r'alt = aran, gascon.*dix = \{ alt = "aran" \}'):
-        dix.parse_source("x.dix", document('<group alt="aran"/><group alt="gascon"/>'), language)
+        reading.parse_source(
+            "x.dix", document('<group alt="aran"/><group alt="gascon"/>'), language
+        )
 
 
 def test_a_mistyped_profile_is_refused():
     with pytest.raises(LexforgeError, match="Did you mean 'lang'"):
-        dix.parse_source("x.dix", document(""), Language("oc", dix={"lng": "oc"}))
+        reading.parse_source("x.dix", document(""), Language("oc", dix={"lng": "oc"}))
 
 
 def test_a_bilingual_dictionary_is_refused():
@@ -154,16 +156,16 @@ def test_what_lt_comp_would_refuse_is_a_warning():
 
 
 def test_a_decompression_bomb_is_refused(monkeypatch):
-    monkeypatch.setattr(dix, "MAX_BYTES", 100_000)
+    monkeypatch.setattr(reading, "MAX_BYTES", 100_000)
     Path("x.dix.gz").write_bytes(gzip.compress(document(" " * 1_000_000)))
     with pytest.raises(LexforgeError, match="at most 100,000 bytes"):
-        dix.read(Path("x.dix.gz"), find_language("hr"))
+        reading.read(Path("x.dix.gz"), find_language("hr"))
 
 
 def test_the_croatian_view_of_hbs_is_that_of_the_judge(shared, croatian_dix):
     content = lzma.decompress((shared / "data/lexicons/apertium-hbs.metadix.xz").read_bytes())
-    resolved = dix.parse_source("resolved", croatian_dix(content), Language("hr"))
-    ours = dix.parse_source("hbs", content, find_language("hr"))
+    resolved = reading.parse_source("resolved", croatian_dix(content), Language("hr"))
+    ours = reading.parse_source("hbs", content, find_language("hr"))
     assert [x for x in ours.lexemes if not x.exclusion] == resolved.lexemes
     assert ours.paradigms == resolved.paradigms
     assert ours.patterns == resolved.patterns

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lexforge.errors import LexforgeError
 from lexforge.exporters import ExportOptions, export
-from lexforge.importers import cells
+from lexforge.files import cells
 
 ROWS = [
     ("ljudje", "človek", "Ncmpn"),

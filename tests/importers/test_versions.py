@@ -4,9 +4,9 @@ import gzip
 
 import pytest
 
-from lexforge.editing import add_lexeme
+from lexforge.curation.adding import add_lexeme
 from lexforge.errors import LexforgeError
-from lexforge.exporters.dix import dix_bytes
+from lexforge.formats.dix.writing import dix_bytes
 from lexforge.project import Project
 from lexforge.store import lexemes, merging, settings
 from lexforge.store.database import MissingStoreError

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lexforge.counting import add_corpus
-from lexforge.editing import add_lexeme, store_lexemes
+from lexforge.curation.adding import add_lexeme, store_lexemes
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Entry, Lexeme, Paradigm, Row
 from lexforge.project import Project

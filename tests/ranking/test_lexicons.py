@@ -6,9 +6,9 @@ import warnings
 import pytest
 
 from lexforge.importers import import_lexicon
+from lexforge.lexicon.tables import is_optional
 from lexforge.project import Project
 from lexforge.ranking import last_ranker, load_ranker, table_of
-from lexforge.ranking.differences import is_optional
 
 
 def spreadsheet(roots, endings):

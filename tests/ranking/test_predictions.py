@@ -5,9 +5,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from lexforge.counting import add_corpus
-from lexforge.editing import add_lexeme, generates_its_lemma, store_lexemes
+from lexforge.curation.adding import add_lexeme, store_lexemes
 from lexforge.errors import LexforgeError
 from lexforge.exporters import export
+from lexforge.lexicon.tables import generates_its_lemma
 from lexforge.ranking import (
     Hints,
     Prediction,

@@ -11,12 +11,12 @@ import pytest
 from benchmarks.mishaps import tables_of
 from lexforge.counting import Options, add_corpus, word_counts
 from lexforge.curation.activity import read_log
+from lexforge.curation.adding import add_lexeme
 from lexforge.curation.cards import next_card
 from lexforge.curation.rounds import run_round
-from lexforge.editing import add_lexeme
 from lexforge.errors import LexforgeError
 from lexforge.exporters import export
-from lexforge.exporters.dix import dix_bytes
+from lexforge.formats.dix.writing import dix_bytes
 from lexforge.importers import import_lexicon
 from lexforge.project import Project
 from lexforge.ranking import last_ranker

@@ -8,7 +8,7 @@ import pytest
 from lexforge.counting import add_corpus
 from lexforge.errors import LexforgeError
 from lexforge.exporters import ExportOptions, export
-from lexforge.model_files import check_target
+from lexforge.files.models import check_target
 from lexforge.store.copying import copy_store
 
 WRITERS = {

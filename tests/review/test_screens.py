@@ -14,10 +14,10 @@ from streamlit.testing.v1 import AppTest
 import lexforge.review
 from lexforge.curation.accounts import issue_secret, revoke
 from lexforge.curation.activity import read_log
+from lexforge.curation.adding import add_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.opinions import set_twice_share
 from lexforge.curation.verdicts import Verdict, decide
-from lexforge.editing import add_lexeme
 from lexforge.exporters import FORMATS
 from lexforge.review import actions, session
 from lexforge.review.server import OPTIONS, is_loopback

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from lexforge.conllu import Sentence, Word
+from lexforge.files.conllu import Sentence, Word
 from lexforge.project import Project
 from lexforge.tagging import TrainingOptions, train_tagger
 

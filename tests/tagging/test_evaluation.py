@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import friedmanchisquare
 
 from lexforge import progress
-from lexforge.conllu import Word, read_conllu
 from lexforge.errors import LexforgeError
+from lexforge.files.conllu import Word, read_conllu
 from lexforge.tagging import compare_taggers, evaluate_tagger
 from lexforge.tagging.comparison import concordance, homogeneous_groups, plot_comparison
 from lexforge.tagging.schemes import Positional, from_slovak, from_universal, positional_tags

@@ -4,8 +4,8 @@ from dataclasses import replace
 import conllu
 import pytest
 
-from lexforge.conllu import Sentence, Word, read_conllu
 from lexforge.errors import LexforgeError
+from lexforge.files.conllu import Sentence, Word, read_conllu
 from lexforge.tagging import TrainingOptions, load_tagger, train_tagger
 from lexforge.tagging.evaluation import headline_scores
 from lexforge.tagging.treebanks import read_treebank

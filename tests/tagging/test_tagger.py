@@ -10,9 +10,9 @@ import conllu
 import pytest
 
 from lexforge import progress
-from lexforge.conllu import parse_conllu, read_conllu
-from lexforge.editing import add_lexeme
+from lexforge.curation.adding import add_lexeme
 from lexforge.errors import LexforgeError
+from lexforge.files.conllu import parse_conllu, read_conllu
 from lexforge.languages import find_language
 from lexforge.tagging import TrainingOptions, load_tagger, train_tagger
 from lexforge.tagging import tagger as tagger_module

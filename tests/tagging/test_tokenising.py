@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexforge.conllu import parse_conllu
+from lexforge.files.conllu import parse_conllu
 from lexforge.languages import find_language
 from lexforge.tagging.tokenising import MAX_SENTENCE_WORDS, tokenise
 

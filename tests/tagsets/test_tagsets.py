@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexforge.conllu import read_conllu
 from lexforge.errors import LexforgeError
-from lexforge.files import read_lines
+from lexforge.files.conllu import read_conllu
+from lexforge.files.opening import read_lines
 from lexforge.languages import find_language
 from lexforge.tagsets import Reading, detect_notation, find_tagset, invalid_tags, msd_table
 

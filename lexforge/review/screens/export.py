@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import streamlit as st
 
 from lexforge.exporters import FORMATS, export
-from lexforge.exporters.dix import dix_diff
+from lexforge.formats.dix.writing import dix_diff
 from lexforge.review import session
 
 MOST_DIFF_LINES = 1000

@@ -4,8 +4,8 @@ import streamlit as st
 
 from lexforge.curation import browsing, repairs
 from lexforge.curation.activity import log_row
+from lexforge.curation.adding import describe
 from lexforge.curation.corrections import drafts_like
-from lexforge.editing import describe
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexeme
 from lexforge.lexicon.details import describe_facts

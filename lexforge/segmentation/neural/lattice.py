@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from lexforge import progress
-from lexforge.networks import thread_for_each_core
+from lexforge.learning.networks import thread_for_each_core
 from lexforge.segmentation.labels import Example, Label, Piece, decode
 from lexforge.segmentation.model import Segmentation, fold_case
 from lexforge.segmentation.spans import by_length, in_batches, span_number

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lexforge.networks import dropout, fast_products
+from lexforge.learning.networks import dropout, fast_products
 from lexforge.segmentation.labels import Example
 from lexforge.segmentation.neural.lattice import Lattice
 from lexforge.segmentation.neural.network import Network, Recipe, Step

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from lexforge import progress
-from lexforge.networks import load_weights, weights_of
+from lexforge.learning.networks import load_weights, weights_of
 from lexforge.segmentation.labels import Example, Label
 from lexforge.segmentation.neural.lattice import Lattice, Scorer, seen_transitions
 from lexforge.segmentation.options import Options

@@ -10,7 +10,7 @@ from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
-from lexforge.networks import fast_products, load_encoder
+from lexforge.learning.networks import fast_products, load_encoder
 from lexforge.segmentation.labels import Example, Label
 from lexforge.segmentation.neural.lattice import Lattice, seen_transitions
 from lexforge.segmentation.neural.letters import PLACES, LetterTagger

@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from lexforge.networks import dropout, fast_products
+from lexforge.learning.networks import dropout, fast_products
 from lexforge.segmentation.contexts import Outcomes, outcomes_of
 from lexforge.segmentation.evidence import (
     FAMILY_FEATURES,

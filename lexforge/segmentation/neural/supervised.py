@@ -8,8 +8,8 @@ import torch
 
 from lexforge import progress
 from lexforge.errors import LexforgeError
+from lexforge.files.models import SavedModel
 from lexforge.lexicon import Lexicon
-from lexforge.model_files import SavedModel
 from lexforge.segmentation.labels import encode
 from lexforge.segmentation.model import (
     ENDING,

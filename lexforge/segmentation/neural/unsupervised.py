@@ -13,8 +13,8 @@ import torch
 
 from lexforge import progress
 from lexforge.errors import LexforgeError
+from lexforge.files.models import SavedModel
 from lexforge.lexicon import Lexeme, Lexicon
-from lexforge.model_files import SavedModel
 from lexforge.segmentation.inflected import lemma_ending, segment_forms
 from lexforge.segmentation.labels import Label
 from lexforge.segmentation.model import (

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from lexforge.conllu import Sentence
-from lexforge.networks import dropout
+from lexforge.files.conllu import Sentence
+from lexforge.learning.networks import dropout
 from lexforge.tagging import lattice
 from lexforge.tagging.arrays import Floats, Integers
 from lexforge.tagging.model import Layer

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lexforge.conllu import Sentence
 from lexforge.errors import LexforgeError
+from lexforge.files.conllu import Sentence
 from lexforge.tagging.arrays import IMPOSSIBLE
 from lexforge.tagging.model import Layer
 from lexforge.tagging.neural.blocks import (

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lexforge.conllu import Sentence
+from lexforge.files.conllu import Sentence
 from lexforge.tagging import lattice
 from lexforge.tagging.arrays import IMPOSSIBLE, starts_of
 from lexforge.tagging.entities import entities_in

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from torch import Tensor, nn
 
-from lexforge.networks import (
+from lexforge.learning.networks import (
     best_device,
     fast_products,
     load_weights,

@@ -9,8 +9,8 @@ import torch
 
 from lexforge import progress
 from lexforge.errors import LexforgeError
-from lexforge.files import read_lines
-from lexforge.networks import load_encoder
+from lexforge.files.opening import read_lines
+from lexforge.learning.networks import load_encoder
 from lexforge.tagging.arrays import Floats, batches
 from lexforge.tagging.passages import Passage
 

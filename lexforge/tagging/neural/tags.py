@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lexforge.conllu import Sentence
+from lexforge.files.conllu import Sentence
 from lexforge.tagging import lattice
 from lexforge.tagging.model import Layer
 from lexforge.tagging.neural.blocks import (

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lexforge.networks import fast_products
+from lexforge.learning.networks import fast_products
 from lexforge.tagging.arrays import training_batches
 from lexforge.tagging.model import Layer
 from lexforge.tagging.neural.blocks import NO_TARGET, Head

@@ -1,0 +1,214 @@
+"""Adding lexemes to a project, with the checks that keep wrong ones out."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from shlex import quote
+
+from lexforge import progress
+from lexforge.errors import LexforgeError, did_you_mean
+from lexforge.lexicon import Lexeme, Lexicon
+from lexforge.lexicon.analyser import MAX_WORD_LENGTH
+from lexforge.lexicon.tables import generates_its_lemma
+from lexforge.lexicon.templates import (
+    ROOT,
+    TAIL,
+    Template,
+    paradigm_templates,
+    template_of,
+    without_alternation,
+)
+from lexforge.project import Project, lexicon_of
+from lexforge.store import Connection, decisions, lexemes, paradigms
+from lexforge.store.decisions import Action, Decision, Manner
+from lexforge.store.lexemes import Origin, State
+from lexforge.tagsets import tagset_of
+from lexforge.tagsets.attributes import CATEGORY
+
+
+class AlreadyExistsError(LexforgeError):
+    """The lexicon has all that the new lexeme would add."""
+
+
+def add_lexeme(
+    project: Project,
+    lemma: str,
+    *,
+    like: str | None = None,
+    paradigm: str | None = None,
+    reviewer: str = "script",
+) -> Lexeme:
+    """Add `lemma` as `draft_lexeme` derives it, and log that, so that it can be undone."""
+    draft = draft_lexeme(project, lemma, like=like, paradigm=paradigm)
+    with project.store.writing() as db:
+        (lexeme,) = store_lexemes(db, [draft], Origin.REVIEWED)
+        decision = Decision(reviewer, Action.ACCEPT, Manner.EDIT, detail=describe(lexeme))
+        decisions.append(db, decision, [(lexeme.id, State.ACTIVE)])
+    return lexeme
+
+
+def adding_batch(project: Project, lexeme: Lexeme) -> int:
+    """The number by which `undo` takes back a lexeme that was added here."""
+    with project.store.reading() as db:
+        return decisions.load(db, decisions.on_lexeme(lexeme.id))[0].batch
+
+
+def draft_lexeme(
+    project: Project, lemma: str, *, like: str | None = None, paradigm: str | None = None
+) -> Lexeme:
+    """Derive the stem and entries of a new lexeme, without storing it.
+
+    `like` copies all entries of a known lexeme. Where it names homonyms that inflect
+    differently, `paradigm` picks one of them.
+    """
+    paradigm = paradigm and unicodedata.normalize("NFC", paradigm)
+    if like is not None:
+        return _obvious_one(project, homonym_drafts(project, lemma, like, paradigm), like)
+    lemma = checked_lemma(project.language.spell(lemma))
+    if paradigm is None:
+        raise LexforgeError(f"Say how {lemma!r} inflects, with --like LEMMA or --paradigm NAME.")
+    with project.store.reading() as db:
+        lexicon = Lexicon([], paradigms.by_names(db, [paradigm]))
+        if paradigm not in lexicon.paradigms:
+            hint = did_you_mean(paradigm, paradigms.names(db))
+            raise LexforgeError(f"There is no paradigm {paradigm!r}.{hint}")
+    templates = paradigm_templates(lexicon.paradigms[paradigm])
+    if draft := _first_fit(lemma, templates, lexicon):
+        return draft
+    raise _misfit(lemma, f"by {paradigm}", templates)
+
+
+def homonym_drafts(
+    project: Project, lemma: str, like: str, paradigm: str | None = None
+) -> list[Lexeme]:
+    """The new lexeme after each homonym of `like` that it fits. There is at least one."""
+    lemma, like = (checked_lemma(project.language.spell(each)) for each in (lemma, like))
+    with project.store.reading() as db:
+        lexicon = lexicon_of(db, lexemes.by_lemmas(db, [like], lexemes.IN_USE))
+    models = [each for each in lexicon.lexemes if paradigm in (None, *_paradigms_of(each))]
+    if not models:
+        wanted = f"{like!r} with the paradigm {paradigm}" if paradigm else repr(like)
+        analyses = project.lexicon_for([like]).analyze(like)
+        if lemmas := dict.fromkeys(each.lemma for each in analyses if each.lemma != like):
+            hint = f"It is a form of: {', '.join(lemmas)}"
+        else:
+            hint = f"For known words that {lemma} resembles: lexforge predict {quote(lemma)}"
+        raise LexforgeError(f"The lexicon has no lemma {wanted}. {hint}")
+    # That a dix reads "color" and never writes it says nothing of a word that inflects like it.
+    models = [each for each in models if _forms(each, lexicon)] or [*map(_two_way, models)]
+    choices = [_templates(model, lexicon) for model in models]
+    drafts = [draft for each in choices if (draft := _first_fit(lemma, each, lexicon))]
+    if not drafts:
+        raise _misfit(lemma, f"like {like!r}", choices[0][-1:])
+    return list(dict.fromkeys(drafts))
+
+
+def checked_lemma(lemma: str) -> str:
+    """A typed lemma in NFC, without needless spaces."""
+    lemma = unicodedata.normalize("NFC", re.sub(" +", " ", lemma.strip()))
+    if not lemma or not lemma.isprintable() or len(lemma) > MAX_WORD_LENGTH:
+        raise LexforgeError(
+            f"{lemma[:40]!r} is not a lemma: give 1 to {MAX_WORD_LENGTH} printable characters."
+        )
+    return lemma
+
+
+def store_lexemes(db: Connection, drafts: Sequence[Lexeme], origin: Origin) -> list[Lexeme]:
+    """Store lexemes, refusing any that does not generate its lemma or adds no row."""
+    namesakes = lexemes.by_lemmas(db, {draft.lemma for draft in drafts}, lexemes.IN_USE)
+    lexicon = lexicon_of(db, [*namesakes, *drafts])
+    known = {row[:3] for lexeme in namesakes for row in lexicon.inflect(lexeme)}
+    for draft in drafts:
+        if not generates_its_lemma(draft, lexicon):
+            raise LexforgeError(f"{describe(draft)} does not generate its own lemma.")
+        rows = {row[:3] for row in lexicon.inflect(draft)}
+        if rows <= known:
+            raise AlreadyExistsError(
+                f"{describe(draft)} is already in the lexicon. See: lexforge inflect {draft.lemma}"
+            )
+        known |= rows
+    return lexemes.add(db, drafts, origin)
+
+
+def describe(lexeme: Lexeme) -> str:
+    """Name a lexeme in a message: "ulica (kralji/ca__n)"."""
+    return f"{lexeme.lemma} ({', '.join(_paradigms_of(lexeme)) or lexeme.word_class})"
+
+
+def _obvious_one(project: Project, drafts: Sequence[Lexeme], like: str) -> Lexeme:
+    """The draft that has the forms of all others, if those are not other words that inflect."""
+    with project.store.reading() as db:
+        lexicon = lexicon_of(db, drafts)
+    forms = {draft: _forms(draft, lexicon) for draft in drafts}
+    tags = {
+        draft: [row.tag for row in lexicon.inflect(draft) if row.form == draft.lemma]
+        for draft in drafts
+    }
+
+    def is_verb(draft: Lexeme) -> bool:
+        return tagset_of(project).attributes(tags[draft][0]).get(CATEGORY) == "verb"
+
+    def gives_way(other: Lexeme) -> bool:
+        return forms[other] <= forms[best] and (
+            len(forms[other]) == 1 < len(forms[best])  # kraj, a preposition beside the noun
+            or not set(tags[other]).isdisjoint(tags[best])  # the same word, with forms missing
+            or (is_verb(other) and is_verb(best))  # once for each transitivity
+        )
+
+    best = max(drafts, key=lambda draft: (len(forms[draft]), len(lexicon.inflect(draft))))
+    if others := [draft for draft in drafts if draft != best]:
+        if not all(map(gives_way, others)):
+            raise _ambiguity(like, forms, tags)
+        passed = "; ".join(dict.fromkeys(tags[other][0] for other in others))
+        progress.note(f"Took the {like!r} that has most forms, {tags[best][0]}, over: {passed}")
+    return best
+
+
+def _ambiguity(
+    like: str, forms: dict[Lexeme, set[str]], tags: dict[Lexeme, list[str]]
+) -> LexforgeError:
+    """List the homonyms, each with the paradigm and the forms that fewest others share."""
+    names = Counter(name for draft in forms for name in _paradigms_of(draft))
+    owners = Counter(form for each in forms.values() for form in each)
+    lines = [f"{like!r} names several lexemes that inflect differently. Add one of:"]
+    for draft, own in forms.items():
+        name = min(_paradigms_of(draft), key=names.__getitem__, default="")
+        telling = sorted(own, key=lambda form: (owners[form], len(form), form))[:3]
+        lines.append(f"  --paradigm {quote(name)}  {tags[draft][0]}: {', '.join(telling)}")
+    return LexforgeError("\n".join(lines))
+
+
+def _paradigms_of(lexeme: Lexeme) -> list[str]:
+    return list(dict.fromkeys(entry.paradigm for entry in lexeme.entries if entry.paradigm))
+
+
+def _forms(lexeme: Lexeme, lexicon: Lexicon) -> set[str]:
+    return {row.form for row in lexicon.inflect(lexeme) if row.generable}
+
+
+def _two_way(lexeme: Lexeme) -> Lexeme:
+    return lexeme._replace(entries=tuple(each._replace(generable=True) for each in lexeme.entries))
+
+
+def _templates(model: Lexeme, lexicon: Lexicon) -> list[Template]:
+    """The model as it is, and then without its yat, but never without a prefix such as ne-."""
+    plain = without_alternation(model, lexicon)
+    shapes = [model, plain] if _forms(plain, lexicon) == _forms(model, lexicon) else [model]
+    return [template_of(shape, lexicon)[0] for shape in shapes]
+
+
+def _first_fit(lemma: str, templates: Sequence[Template], lexicon: Lexicon) -> Lexeme | None:
+    drafts = filter(None, (template.lexeme_for(lemma) for template in templates))
+    return next((draft for draft in drafts if generates_its_lemma(draft, lexicon)), None)
+
+
+def _misfit(lemma: str, manner: str, templates: Sequence[Template]) -> LexforgeError:
+    if not templates or any(template.lexeme_for(lemma) for template in templates):
+        reason = "the entry would not generate its own lemma"
+    else:
+        ending = re.sub(f"[{ROOT}{TAIL}]+", "-", templates[0].lemma)
+        reason = f"that needs a lemma in {ending}"
+    return LexforgeError(
+        f"{lemma!r} cannot inflect {manner}: {reason}. For candidates: lexforge predict {lemma}"
+    )

@@ -1,0 +1,1 @@
+"""Opening and safely writing files: text, tables, CoNLL-U and models."""

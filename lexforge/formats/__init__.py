@@ -1,0 +1,1 @@
+"""Lexicon formats, each with its reader beside its writer."""

@@ -1,0 +1,1 @@
+"""The files that taggers and spell checkers load."""

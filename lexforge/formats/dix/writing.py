@@ -1,0 +1,88 @@
+"""The Apertium dictionary: the imported file with the edits spliced in, or a generated one."""
+
+from pathlib import Path
+from unicodedata import category
+
+import apertium_dix
+from apertium_dix import Splice
+from lexforge.formats.dix.entries import EntryWriter
+from lexforge.formats.dix.placing import splice_edits
+from lexforge.formats.dix.reading import parse_dictionary
+from lexforge.formats.options import ExportOptions, ExportReport
+from lexforge.formats.output import COMPRESSIONS, writing
+from lexforge.lexicon import Lexicon
+from lexforge.project import Project, lexicon_of
+from lexforge.store import sources
+
+_EMPTY_DICTIONARY = """\
+<?xml version="1.0" encoding="UTF-8"?>
+<dictionary>
+  <alphabet>{alphabet}</alphabet>
+  <section id="main" type="standard">
+  </section>
+</dictionary>
+"""
+
+
+class DixState:
+    """The stored dix, if there is one, and the edits to it, read at one moment."""
+
+    def __init__(self, project: Project) -> None:
+        self.language = project.language
+        with project.store.reading() as db:
+            source = sources.dix(db)
+            self.content, self.added, self.retired = sources.dix_edits(db)
+            self.paradigms = lexicon_of(db, [*self.added, *self.retired]).paradigms
+        self.name = _uncompressed(source.name) if source else f"{self.language.code}.dix"
+
+    def edited_content(self) -> bytes:
+        if self.content and not (self.added or self.retired):
+            return self.content
+        return self.splice().content()
+
+    def splice(self) -> Splice:
+        if self.content:
+            dictionary = parse_dictionary(self.name, self.content, self.language)
+            return splice_edits(dictionary, self.added, self.retired, self.paradigms)
+        empty = _EMPTY_DICTIONARY.format(alphabet=self._alphabet())
+        splice = Splice(apertium_dix.parse(empty.encode()))
+        writer = EntryWriter(self.paradigms, {})
+        splice.add([entry for lexeme in self.added for entry in writer.entries(lexeme)])
+        return splice
+
+    def _alphabet(self) -> str:
+        """The letters that lt-proc must keep inside a word, in both cases."""
+        stems = (stem.row for stem in Lexicon(self.added, self.paradigms).stems())
+        endings = (row for paradigm in self.paradigms.values() for row in paradigm.endings)
+        used = "".join({letter for rows in (stems, endings) for row in rows for letter in row.form})
+        used += self.language.alphabet
+        return "".join(
+            sorted(x for x in set(used.lower() + used.upper()) if category(x)[0] in "LM")
+        )
+
+
+def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
+    state = DixState(project)
+    content = state.edited_content()
+    with writing(path) as stream:
+        stream.write(content)
+    if state.content:
+        return ExportReport(len(state.added) + len(state.retired), "changed lexemes")
+    return ExportReport(len(state.added), "lexemes")
+
+
+def dix_bytes(project: Project) -> bytes:
+    """The dictionary as `export dix` writes it. With no edits, it is the imported bytes."""
+    return DixState(project).edited_content()
+
+
+def dix_diff(project: Project) -> str:
+    """The edits to the imported dictionary as a unified diff; "" with no edits or no dix."""
+    state = DixState(project)
+    if state.content and (state.added or state.retired):
+        return state.splice().diff(state.name)
+    return ""
+
+
+def _uncompressed(name: str) -> str:
+    return Path(name).stem if Path(name).suffix in COMPRESSIONS else name

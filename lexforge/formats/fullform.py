@@ -1,0 +1,80 @@
+"""Full-form lexicons of any format: their records become lexemes with induced paradigms."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+
+from lexforge import progress
+from lexforge.errors import LexforgeError
+from lexforge.formats.inputs import Format, Member
+from lexforge.formats.records import Record, Remarks
+from lexforge.formats.sloleks import lmf, xml_entries
+from lexforge.formats.sloleks import reading as sloleks
+from lexforge.languages import Language
+from lexforge.lexicon.induction import Table, induce
+from lexforge.lexicon.source import Source
+from lexforge.tagsets import detect_notation, invalid_tags
+
+_TAGS_SHOWN = 10
+
+
+def read(
+    name: str,
+    format_: Format,
+    members: Sequence[Member],
+    language: Language,
+    *,
+    encoding: str,
+    columns: Sequence[str],
+) -> Source:
+    """Read these files as one lexicon. `encoding` and `columns` concern tables only."""
+    remarks = Remarks()
+    if format_ is Format.TABLE:
+        from lexforge.formats.tables.reading import read_tables  # XML needs no Polars
+
+        records = read_tables(members, language, remarks, encoding=encoding, columns=columns)
+    else:
+        records = _read_xml(format_, members, remarks)
+    details: list[bytes | None] = []
+    # Of what was read, not of the bytes: the same lexicon saved another way is the same source.
+    checksum = hashlib.sha256()
+
+    def tables() -> Iterator[Table]:
+        for record in records:
+            details.append(record.details)
+            checksum.update(record.details or b"")
+            yield record.table
+
+    lexemes, paradigms = induce(tables())
+    if not lexemes:
+        raise LexforgeError(f"{name} has no entry with a lemma, a form and a tag.")
+    for part in (*lexemes, *paradigms.values()):
+        checksum.update(repr(part).encode())
+    tags = {row.tag for paradigm in paradigms.values() for row in paradigm.endings}
+    notation = detect_notation(tags, language)
+    if invalid := invalid_tags(tags, notation, language):
+        more = " ..." * (len(invalid) > _TAGS_SHOWN)
+        remarks.warnings.append(
+            f"{len(invalid):,} of the {len(tags):,} tags of {name} are not in MULTEXT-East "
+            f"version 6, and are kept as they are: {' '.join(invalid[:_TAGS_SHOWN])}{more}"
+        )
+    return Source(
+        name=name,
+        format=format_.value,
+        tagset=notation,
+        checksum=checksum.hexdigest(),
+        lexemes=lexemes,
+        paradigms=paradigms,
+        details=details,
+        skipped=remarks.skipped,
+        warnings=remarks.warnings,
+    )
+
+
+def _read_xml(format_: Format, members: Sequence[Member], remarks: Remarks) -> Iterator[Record]:
+    dialect = sloleks if format_ is Format.SLOLEKS else lmf
+    for member in members:
+        elements = xml_entries.elements(member, dialect.ENTRY)
+        for element in progress.track(elements, f"Reading {member.name}"):
+            place = f"{member.name}:{element.sourceline}"
+            if record := xml_entries.sound_record(dialect.read_entry(element), place, remarks):
+                yield record

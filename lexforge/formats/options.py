@@ -1,0 +1,29 @@
+"""What a writer is asked for, and what it reports."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+RELDI_SUFFIXES = (".marisa", ".lexicon")
+
+
+class ExportOptions(NamedTuple):
+    """What goes into an export. Each format says which of these it takes."""
+
+    language: str | None = None  # another variety of the stored dictionary
+    since: datetime | None = None  # only lexemes added at this time (UTC) or later
+    analysis_only: bool | None = None  # forms that are read but never written; None: by format
+    tags: str | None = None  # "msd", "msd-sl" or "source"; None: by format
+    mapping: Path | None = None  # the user's changes to the tag mapping
+
+
+@dataclass
+class ExportReport:
+    """What an export wrote, and what it had to leave out."""
+
+    count: int
+    unit: str = "rows"
+    skipped: Counter[str] = field(default_factory=Counter)  # how many, by reason
+    warnings: list[str] = field(default_factory=list)

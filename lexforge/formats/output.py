@@ -1,0 +1,81 @@
+"""Where exports go: whole files or none, and never over the user's originals."""
+
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from xopen import xopen
+
+from lexforge.errors import LexforgeError
+from lexforge.files.opening import STANDARD_STREAM
+from lexforge.files.targets import check_target
+from lexforge.files.writing import replacing
+from lexforge.project import Project
+from lexforge.store import corpora, sources
+
+COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """A stream to `path`, compressed if its suffix says so; `-` is standard output."""
+    if path == STANDARD_STREAM:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    with replacing(path) as draft:
+        if compression := COMPRESSIONS.get(path.suffix):
+            with xopen(draft, "wb", threads=0, format=compression) as stream:
+                yield stream
+        else:
+            yield draft
+
+
+def write_together(folder: Path, contents: Mapping[str, bytes]) -> None:
+    """Write files into a folder. None of them changes until there is room for all."""
+    is_new = not folder.exists()
+    folder.mkdir(exist_ok=True)
+    try:
+        with ExitStack() as files:
+            for name, content in contents.items():
+                draft = files.enter_context(replacing(folder / name))
+                draft.write(content)
+                draft.flush()
+    except BaseException:
+        if is_new:
+            shutil.rmtree(folder)
+        raise
+
+
+def protect_sources(
+    project: Project, path: Path, *, force: bool = False, inputs: Iterable[Path] = ()
+) -> None:
+    """Refuse to write over a store or `inputs`, and, unless forced, over a lexicon or corpus."""
+    if path == STANDARD_STREAM:
+        return
+    store = project.store
+    if path.resolve().is_relative_to(store.build_folder.resolve()):
+        raise LexforgeError(f"{path} is in the store's build folder. Name another place.")
+    if store.path and path.exists() and path.samefile(store.path):
+        raise LexforgeError(f"{path} is the store itself. Name another file.")
+    check_target(path, inputs)
+    if force or not path.is_file():
+        return
+    with project.store.reading() as db:
+        imported = [Path(source.path) for source in sources.listed(db) if source.path]
+        imported += [Path(file.path) for file in corpora.listed(db) if not file.piped]
+    if any(_is_source(path, source) for source in imported):
+        raise LexforgeError(
+            f"{path} is one of the files that this project was made from. "
+            "Name another file. Only `export --force` overwrites it."
+        )
+
+
+def _is_source(path: Path, source: Path) -> bool:
+    if source.is_dir():
+        return path.resolve().parent == source and path.suffix == ".xml"
+    # A project that was moved knows its sources by name only.
+    return path.samefile(source) if source.exists() else path.name == source.name

@@ -1,0 +1,261 @@
+"""The rows of a lexicon with their tags mapped, in batches. Every tagger's export starts here.
+
+Each paradigm is mapped once. Its stems are then joined to it in Polars, whole lemmas at a time,
+so memory does not grow with the number of rows.
+"""
+
+import io
+import string
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from lexforge import progress
+from lexforge.formats.options import ExportOptions, ExportReport
+from lexforge.formats.output import writing
+from lexforge.formats.selection import chosen_language, chosen_lexicon
+from lexforge.languages import Language
+from lexforge.lexicon import Lexicon, Row
+from lexforge.lexicon.model import word_class_of
+from lexforge.project import Project
+from lexforge.tagsets import Reading, Tagset, find_tagset
+from lexforge.tagsets.attributes import EMPTY
+from lexforge.tagsets.tagset import APERTIUM, OTHER_TAGS, Target
+
+ROWS_IN_A_BATCH = 250_000
+_PUNCTUATION = string.punctuation + "«»„“”‘’–—…"
+_BREAKS = ["\t", "\n", "\r"]
+
+
+class _Run(NamedTuple):
+    """Mapped endings that share a lemma: a stretch of `_Endings.forms` and `.tags`."""
+
+    start: int
+    end: int
+    target: Target  # any of them: all derive their lemma alike
+    cited_ending: str | None  # of the form that serves as the lemma, where a rule says so
+
+
+class _Endings:
+    """Paradigms with their tags mapped, laid end to end."""
+
+    def __init__(
+        self, lexicon: Lexicon, tagset: Tagset, language: Language, analysis_only: bool
+    ) -> None:
+        self.forms: list[str] = []
+        self.tags: list[str] = []
+        self._lexicon, self._tagset, self._analysis_only = lexicon, tagset, analysis_only
+        self._language = language
+        self._tables: dict[Hashable, dict[str, list[Row]]] = {}
+        self._mapped: dict[Hashable, tuple[list[_Run], Counter[str]]] = {}
+        self._uses: Counter[Hashable] = Counter()
+
+    def runs(self, stem: Row, paradigm: str) -> Iterator[tuple[str, _Run]]:
+        """The lemmas that a stem gives, each with its endings."""
+        table_key = paradigm, stem.tag, stem.analysable, stem.generable
+        if (table := self._tables.get(table_key)) is None:
+            table = self._tables[table_key] = defaultdict(list)
+            bare = stem._replace(form="", lemma="")
+            for row in bare.join(self._lexicon.paradigm(paradigm).endings):
+                table[row.lemma].append(row)
+        for lemma_ending, rows in table.items():
+            lemma = stem.lemma + lemma_ending
+            key = table_key, lemma_ending, self._tagset.kind_of(lemma)
+            if key not in self._mapped:
+                self._mapped[key] = self._map(lemma, rows)
+            self._uses[key] += 1
+            for run in self._mapped[key][0]:
+                cited = run.cited_ending
+                yield run.target.lemma_for(lemma) if cited is None else stem.form + cited, run
+
+    def skipped(self) -> Counter[str]:
+        total: Counter[str] = Counter()
+        for key, uses in self._uses.items():
+            total.update({reason: n * uses for reason, n in self._mapped[key][1].items()})
+        return total
+
+    def _map(self, lemma: str, rows: list[Row]) -> tuple[list[_Run], Counter[str]]:
+        by_lemma_rule: dict[str, dict[tuple[str, str], Target]] = defaultdict(dict)
+        skipped: Counter[str] = Counter()
+        wanted = set(rows) if self._analysis_only else _standard(rows, self._language)
+        for row in rows:
+            targets, reason = self._tagset.outcome(lemma, row.tag)
+            if row not in wanted:
+                skipped["analysis-only forms (--analysis-only keeps them)"] += 1
+            elif not targets:
+                skipped[reason] += 1
+            else:
+                for target in targets:
+                    by_lemma_rule[target.lemma][row.form, target.tag] = target
+        runs = []
+        for cells in by_lemma_rule.values():
+            target, start = next(iter(cells.values())), len(self.forms)
+            self.forms += (form for form, _ in cells)
+            self.tags += (tag or EMPTY for _, tag in cells)
+            cited = target.cited_cell and self._tagset.form_of(target.cited_cell, lemma, rows)
+            runs.append(_Run(start, len(self.forms), target, cited))
+        return runs, skipped
+
+
+def _standard(rows: list[Row], language: Language) -> set[Row]:
+    """The rows that are generated, and the correct variants that a dix can only analyse."""
+    written = {(row.form, row.tag) for row in rows if row.generable}
+    # "k" is written once for each direction: the generated one calls Apertium's
+    # post-generator, which chooses among the analysis-only k and ka.
+    read = {(row.form, row.tag) for row in rows if not row.generable}
+    post_generated = {row.tag for row in rows if not row.analysable and (row.form, row.tag) in read}
+    # A generator needs one form for a cell, though novog and novoga are both correct.
+    vowels = tuple(language.movable_vowels)
+    longer = {(form + vowel, tag) for form, tag in written for vowel in vowels}
+    shorter = {(form[:-1], tag) for form, tag in written if form.endswith(vowels)}
+    correct = written | longer | shorter
+    return {row for row in rows if (row.form, row.tag) in correct or row.tag in post_generated}
+
+
+class Rows:
+    """The distinct rows that an export holds: `form`, `lemma` and `tag`.
+
+    `tags` and `analysis_only` are the format's defaults, which the user's options overrule.
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        options: ExportOptions,
+        *,
+        tags: str | None = None,
+        analysis_only: bool = True,
+    ) -> None:
+        self.project = project
+        self.language = chosen_language(project, options)
+        self.tagset = find_tagset(
+            project.tagset, self.language, options.mapping, output=options.tags or tags
+        )
+        self.lexicon = chosen_lexicon(project, options)
+        if options.analysis_only is not None:
+            analysis_only = options.analysis_only
+        endings = _Endings(self.lexicon, self.tagset, self.language, analysis_only)
+        self._stems = pl.DataFrame(
+            [
+                (stem.form, lemma, run.start, run.end)
+                for stem, paradigm in _stems(self.lexicon)
+                for lemma, run in endings.runs(stem, paradigm)
+            ],
+            schema={"stem": pl.String, "lemma": pl.String, "start": pl.Int64, "end": pl.Int64},
+            orient="row",
+        ).sort("lemma", maintain_order=True)
+        self._forms = pl.Series(endings.forms, dtype=pl.String)
+        self._tags = pl.Series(endings.tags, dtype=pl.Enum(sorted(set(endings.tags))))
+        self.warnings: list[str] = []
+        self._classless: set[str] = set()  # the user's own word classes that have no UPOS
+        self._unmapped = endings.skipped()
+        self._dropped: Counter[str] = Counter()
+        self._sample_lemmas: dict[Hashable, str] = {}  # one of each kind
+        self._universal = cache(self.tagset.universal)
+
+    def batches(self, weights: pl.DataFrame | None = None) -> Iterator[pl.DataFrame]:
+        """All rows, by lemma in the order of its bytes, or by falling `weight` of the `lemma`."""
+        stems = self._stems
+        if weights is not None:
+            stems = stems.join(weights, on="lemma", how="left", maintain_order="left")
+            stems = stems.sort(pl.col("weight").fill_null(0), descending=True, maintain_order=True)
+        stems = stems.with_columns(
+            batch=(pl.col("end") - pl.col("start")).cum_sum() // ROWS_IN_A_BATCH
+        ).with_columns(pl.col("batch").first().over("lemma"))
+        self._dropped.clear()
+        parts = stems.partition_by("batch") or [stems]
+        for part in progress.track(parts, "Inflecting", len(parts)):
+            yield self._inflect(part)
+
+    def without(self, batch: pl.DataFrame, unfit: pl.Expr, reason: str) -> pl.DataFrame:
+        """Leave rows out, and count them for the report."""
+        kept = batch.filter(~unfit)
+        self._dropped[reason] += len(batch) - len(kept)
+        return kept
+
+    def described(self, batch: pl.DataFrame, **columns: Callable[[Reading], str]) -> pl.DataFrame:
+        """Add columns that follow from the tag and the kind of lemma, such as UD features."""
+        lemmas = batch["lemma"].rle().struct["value"]
+        kind_of, samples = self.tagset.kind_of, self._sample_lemmas
+        alike = pl.Series(
+            [samples.setdefault(kind_of(lemma), lemma) for lemma in lemmas], dtype=pl.String
+        )
+        like = alike.cast(pl.Enum(list(samples.values()))).gather(batch["lemma"].rle_id())
+        batch = batch.with_columns(like=like)
+        distinct = batch.select("like", "tag").unique()
+        readings = list(map(Reading._make, distinct.iter_rows()))
+        distinct = distinct.with_columns(
+            pl.Series(name, map(describe, readings), pl.String)
+            for name, describe in columns.items()
+        )
+        return batch.join(distinct, on=["like", "tag"], maintain_order="left").drop("like")
+
+    def with_universal(self, batch: pl.DataFrame) -> pl.DataFrame:
+        """Add `upos` and `feats`."""
+        universal = self._universal
+        batch = self.described(
+            batch, upos=lambda each: universal(each).upos, feats=lambda each: universal(each).feats
+        )
+        if self.tagset.output == OTHER_TAGS:
+            self._classless.update(
+                map(word_class_of, batch["tag"].filter(batch["upos"] == "X").unique())
+            )
+        return batch
+
+    def report(self, count: int, unit: str = "rows") -> ExportReport:
+        if self._classless:
+            self.warnings.append(
+                f"These word classes got the UPOS X: {', '.join(sorted(self._classless)[:10])}. "
+                "Give them theirs with `universal` rules in --mapping FILE."
+            )
+        return ExportReport(count, unit, self._unmapped + self._dropped, self.warnings)
+
+    def write_table(
+        self, path: Path, batches: Iterable[pl.DataFrame], *columns: str
+    ) -> ExportReport:
+        """Write these columns with tabs between them, no header and no quoting."""
+        count = 0
+        with writing(path) as stream:
+            for batch in batches:
+                text = io.BytesIO()
+                batch.select(columns).write_csv(
+                    text,
+                    include_header=False,
+                    separator="\t",
+                    quote_style="never",
+                    float_precision=6,
+                    float_scientific=False,
+                )
+                stream.write(text.getbuffer())
+                count += len(batch)
+        return self.report(count)
+
+    def _inflect(self, stems: pl.DataFrame) -> pl.DataFrame:
+        cells = stems.select("stem", "lemma", at=pl.int_ranges("start", "end")).explode("at")
+        form, lemma = pl.col("form"), pl.col("lemma")
+        batch = cells.select(
+            form=pl.col("stem") + self._forms.gather(cells["at"]),
+            lemma=lemma,
+            tag=self._tags.gather(cells["at"]),
+        )
+        batch = batch.filter(batch.hash_rows().is_first_distinct())  # thrice as fast as unique
+        if self.tagset.source == APERTIUM and self.tagset.gives_msds:
+            has_space = form.str.contains(" ", literal=True)
+            batch = self.without(batch, has_space, "forms of several words, which have no one MSD")
+        unfit = (form == "") | (lemma == "")
+        unfit |= form.str.contains_any(_BREAKS) | lemma.str.contains_any(_BREAKS)
+        return self.without(batch, unfit, "an empty form or lemma, or one with a tab or line break")
+
+
+def _stems(lexicon: Lexicon) -> Iterator[tuple[Row, str]]:
+    """Each stem with its paradigm. Of the open sets of words, only punctuation can be listed."""
+    for stem in lexicon.stems():
+        yield stem.row, stem.paradigm
+    patterns = Lexicon([], {}, lexicon.patterns)
+    for mark in _PUNCTUATION:
+        for analysis in patterns.analyze(mark):
+            yield Row(analysis.form, analysis.lemma, analysis.tag), ""

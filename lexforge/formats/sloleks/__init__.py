@@ -1,0 +1,1 @@
+"""Sloleks XML."""

@@ -1,0 +1,1 @@
+"""Lexicons as tables: hrLex, MULTEXT-East, UniMorph and spreadsheets."""

@@ -1,0 +1,81 @@
+"""A lexeme's table of cells, and where tables differ."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from lexforge.lexicon.analyser import Lexicon
+from lexforge.lexicon.model import Lexeme
+
+# Narrow enough to leave a lexicon's own tags alone: "Acc", "Abs.Sg", "N+Sg+Nom".
+_OPTIONAL = re.compile(
+    r"""
+    <(comp|sup|ssup)> | >\+                   # Apertium: degrees, and joined words
+    | ^(A[fgops-]|R[gr-])[cse][a-z-]*$        # MULTEXT-East: degrees
+    | ^(P[pds][ps][mzs][a-z-]+|R[sd][rs])$    # the same in Slovene letters, as in Sloleks
+    | \b(CMPR|SPRL)\b | \bDegree=(Cmp|Sup)\b  # UniMorph, Universal Dependencies
+    """,
+    re.VERBOSE,
+)
+
+
+class Cell(NamedTuple):
+    form: str
+    tag: str
+
+
+class Difference(NamedTuple):
+    """A tag, and each lexeme's forms for it. A lexeme that lacks the tag has none."""
+
+    tag: str
+    forms: tuple[tuple[str, ...], ...]
+
+
+@lru_cache(maxsize=100_000)
+def is_optional(tag: str) -> bool:
+    """Whether a lexeme is the same word without this row, as "brz" is without "najbrži"."""
+    return bool(_OPTIONAL.search(tag))
+
+
+def table_of(lexeme: Lexeme, lexicon: Lexicon) -> list[Cell]:
+    """The rows that a lexeme both generates and analyses. The lexicon need only have paradigms.
+
+    A row that would pass for the lexeme's but has another lemma is left out: the adverb "brzo" in
+    the paradigm of "brz". A possessive stays, because its tag says what it is.
+    """
+    rows = [row for row in lexicon.inflect(lexeme) if row.generable and row.analysable]
+    if any(row.lemma == lexeme.lemma for row in rows):
+        rows = [row for row in rows if row.lemma == lexeme.lemma or is_optional(row.tag)]
+    return list(dict.fromkeys(Cell(row.form, row.tag) for row in rows))
+
+
+def differences(lexemes: Sequence[Lexeme], lexicon: Lexicon, limit: int = 6) -> list[Difference]:
+    """A few cells in which the lexemes differ: first those that part the most of them."""
+    cells: dict[str, list[list[str]]] = defaultdict(lambda: [[] for _ in lexemes])
+    for position, lexeme in enumerate(lexemes):
+        for form, tag in table_of(lexeme, lexicon):
+            cells[tag][position].append(form)
+    # Syncretic cells repeat one contrast, so each contrast is shown under its first tag.
+    contrasts: dict[tuple[tuple[str, ...], ...], str] = {}
+    for tag in sorted(cells, key=is_optional):
+        forms = tuple(tuple(sorted(each)) for each in cells[tag])
+        if len(set(forms)) > 1:
+            contrasts.setdefault(forms, tag)
+
+    chosen: list[Difference] = []
+
+    def usefulness(forms: tuple[tuple[str, ...], ...]) -> tuple[int, int]:
+        told_apart = set(zip(forms, *(each.forms for each in chosen), strict=True))
+        return len(told_apart), len(set(filter(None, forms)))
+
+    while contrasts and len(chosen) < limit:
+        best = max(contrasts, key=usefulness)
+        chosen.append(Difference(contrasts.pop(best), best))
+    return chosen
+
+
+def generates_its_lemma(lexeme: Lexeme, lexicon: Lexicon) -> bool:
+    """Whether the lemma is a form of the lexeme, and is analysed as itself."""
+    return any(row.form == lexeme.lemma == row.headword() for row in lexicon.inflect(lexeme))
