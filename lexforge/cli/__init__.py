@@ -12,6 +12,7 @@ import typer
 
 from lexforge import progress
 from lexforge.cli import (
+    adding,
     corpus,
     demo,
     discovery,
@@ -32,7 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (demo, importing, lexicon, discovery, ranking, review, export):
+for commands in (demo, importing, lexicon, adding, discovery, ranking, review, export):
     app.add_typer(commands.app)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(tagger.app, name="tagger")
