@@ -45,7 +45,7 @@ class Activity(NamedTuple):
 
 def overview(project: Project) -> Overview:
     with project.store.reading() as db:
-        waiting = queue.count_by_kind(db, queue.State.OPEN)
+        waiting = queue.count_by_kind(db, queue.ItemState.OPEN)
         return Overview(rounds.listed(db), Counter(waiting), twice_share(db))
 
 

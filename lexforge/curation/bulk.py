@@ -34,7 +34,7 @@ def waiting_items(
     lexicon = project.lexicon()
     while True:
         with project.store.reading() as db:
-            items = queue.listed(db, queue.State.OPEN, kinds, least_probability, limit)
+            items = queue.listed(db, queue.ItemState.OPEN, kinds, least_probability, limit)
         unknown = [item for item in items if item.word not in lexicon]
         if len(unknown) == len(items):
             return unknown

@@ -43,7 +43,9 @@ def flagged_items(project: Project, limit: int) -> list[tuple[Item, str]]:
     """The flagged items whose word is still unknown, each with who flagged it and why."""
     lexicon = project.lexicon()
     with project.store.reading() as db:
-        items = (each for each in queue.listed(db, queue.State.FLAGGED) if each.word not in lexicon)
+        items = (
+            each for each in queue.listed(db, queue.ItemState.FLAGGED) if each.word not in lexicon
+        )
         flags = decisions.load(db, decisions.having(action=Action.FLAG), decisions.VERDICT)
     reasons = {flag.word: f"{flag.reviewer}: {flag.detail}" for flag in flags}
     return [(item, reasons[item.word]) for item in islice(items, limit)]

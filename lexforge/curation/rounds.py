@@ -13,7 +13,7 @@ from lexforge.project import Project
 from lexforge.ranking import group_forms, load_ranker, train
 from lexforge.store import decisions, queue, rounds, schema
 from lexforge.store.damage import check_whole
-from lexforge.store.queue import Example, Item
+from lexforge.store.queue import ExampleLine, Item
 from lexforge.store.rounds import Round
 
 DEFAULT_SIZE = 10_000
@@ -70,7 +70,7 @@ def run_round(project: Project, size: int = DEFAULT_SIZE) -> RoundReport:
             last, last_decision = rounds.latest(db), decisions.last_id(db)
             number = last.number + 1 if last else 1
             was_killed = queue.disown(db, number)
-            has_cards = bool(CARD_KINDS & queue.count_by_kind(db, queue.State.OPEN).keys())
+            has_cards = bool(CARD_KINDS & queue.count_by_kind(db, queue.ItemState.OPEN).keys())
         if last and not was_killed and (last.inputs, last.last_decision) == (inputs, last_decision):
             this = last
             if has_cards:
@@ -92,8 +92,8 @@ def run_round(project: Project, size: int = DEFAULT_SIZE) -> RoundReport:
             coverage=this.coverage,
             previous_coverage=last.coverage if last else None,
             new_items=0 if this is last else queue.count_new(db, this.number),
-            waiting=queue.count_by_kind(db, queue.State.OPEN),
-            flagged=sum(queue.count_by_kind(db, queue.State.FLAGGED).values()),
+            waiting=queue.count_by_kind(db, queue.ItemState.OPEN),
+            flagged=sum(queue.count_by_kind(db, queue.ItemState.FLAGGED).values()),
             decided=decisions.count_by_action(db, since, decisions.VERDICT),
             seconds=round(time.monotonic() - started, 2),
         )
@@ -153,5 +153,5 @@ def _with_examples(project: Project, items: Sequence[Item]) -> Iterator[Item]:
     found = concordances(project, wanted, EXAMPLES)
     for item in items:
         by_turns = chain(*zip_longest(*(found.get(form, []) for form, _ in item.forms[:EXAMPLES])))
-        lines = [Example(line.left, line.word, line.right) for line in by_turns if line]
+        lines = [ExampleLine(line.left, line.word, line.right) for line in by_turns if line]
         yield item._replace(examples=tuple(lines[:EXAMPLES]))

@@ -145,9 +145,9 @@ def update_state(db: Connection, word: str) -> None:
     """An item's state follows from the log, so deciding and undoing cannot disagree about it."""
     standing = verdicts_on(db, word)
     if (binding := in_force(standing)) is None:
-        queue.set_state(db, word, queue.State.OPEN)
+        queue.set_state(db, word, queue.ItemState.OPEN)
         return
-    state = queue.State.FLAGGED if binding.action is Action.FLAG else queue.State.DONE
+    state = queue.ItemState.FLAGGED if binding.action is Action.FLAG else queue.ItemState.DONE
     is_sampled = zlib.crc32(word.encode()) < twice_share(db) * 2**32
     wants_second = is_sampled and len(standing) == 1 and binding.manner is Manner.CARD
     queue.set_state(db, word, state, binding.reviewer if wants_second else None)

@@ -41,14 +41,14 @@ leases = sa.Table(
 )
 
 
-class State(StrEnum):
+class ItemState(StrEnum):
     OPEN = "open"
     KNOWN = "known"  # the lexicon has learnt the word some other way
     FLAGGED = "flagged"
     DONE = "done"
 
 
-class Example(NamedTuple):
+class ExampleLine(NamedTuple):
     """A concordance line."""
 
     left: str
@@ -63,15 +63,15 @@ class Item(NamedTuple):
     kind: str
     tokens: int
     forms: tuple[tuple[str, int], ...]
-    examples: tuple[Example, ...] = ()
+    examples: tuple[ExampleLine, ...] = ()
     reason: str = ""  # why triage gave it this kind
     suggestion: str = ""  # the known word or lemma that triage points to
     probability: float = 0  # of the best candidate
     prediction: str = ""  # the ranker's JSON; empty for noise and repairs
 
 
-_UNDECIDED = items.c.state.in_([State.OPEN.value, State.KNOWN.value])
-_OPEN = items.c.state == State.OPEN.value
+_UNDECIDED = items.c.state.in_([ItemState.OPEN.value, ItemState.KNOWN.value])
+_OPEN = items.c.state == ItemState.OPEN.value
 
 
 def find(db: sa.Connection, word: str) -> Item | None:
@@ -80,7 +80,7 @@ def find(db: sa.Connection, word: str) -> Item | None:
 
 def listed(
     db: sa.Connection,
-    state: State,
+    state: ItemState,
     kinds: Collection[str] | None = None,
     least_probability: float = 0,
     limit: int | None = None,
@@ -112,7 +112,7 @@ def next_free(db: sa.Connection, reviewer: str, kinds: Collection[str]) -> tuple
     return None
 
 
-def count_by_kind(db: sa.Connection, state: State) -> dict[str, int]:
+def count_by_kind(db: sa.Connection, state: ItemState) -> dict[str, int]:
     query = sa.select(items.c.kind, sa.func.count()).where(items.c.state == state.value)
     return dict(db.execute(query.group_by(items.c.kind)).all())
 
@@ -154,7 +154,7 @@ def ensure(db: sa.Connection, item: Item) -> None:
 
 
 def set_state(
-    db: sa.Connection, word: str, state: State, first_reviewer: str | None = None
+    db: sa.Connection, word: str, state: ItemState, first_reviewer: str | None = None
 ) -> None:
     values = {"state": state.value, "first_reviewer": first_reviewer}
     db.execute(sa.update(items).where(items.c.word == word).values(values))
@@ -163,13 +163,13 @@ def set_state(
 def mark_known(db: sa.Connection, words: Collection[str]) -> None:
     for some in schema.batches(words):
         these = sa.update(items).where(_OPEN, items.c.word.in_(some))
-        db.execute(these.values(state=State.KNOWN.value))
+        db.execute(these.values(state=ItemState.KNOWN.value))
 
 
 def reopen_known(db: sa.Connection) -> None:
     """After the lexicon has lost a lexeme, any of these may be unknown again."""
-    known = items.c.state == State.KNOWN.value
-    db.execute(sa.update(items).where(known).values(state=State.OPEN.value))
+    known = items.c.state == ItemState.KNOWN.value
+    db.execute(sa.update(items).where(known).values(state=ItemState.OPEN.value))
 
 
 def lease(db: sa.Connection, reviewer: str, word: str, until: datetime) -> None:
@@ -194,7 +194,7 @@ def _load(db: sa.Connection, limit: int | None, *conditions: sa.ColumnElement[bo
     return [
         Item(*row)._replace(
             forms=tuple(map(tuple, json.loads(row.forms))),
-            examples=tuple(map(Example._make, json.loads(row.examples))),
+            examples=tuple(map(ExampleLine._make, json.loads(row.examples))),
         )
         for row in rows
     ]
@@ -204,7 +204,7 @@ def _row(item: Item, first_round: int, last_round: int) -> list[Any]:
     values = item._asdict() | {
         "forms": json.dumps(item.forms, ensure_ascii=False),
         "examples": json.dumps(item.examples, ensure_ascii=False),
-        "state": State.OPEN.value,
+        "state": ItemState.OPEN.value,
         "first_round": first_round,
         "last_round": last_round,
     }

@@ -33,7 +33,7 @@ def add_text(project, text, name="more.txt"):
 
 def open_forms(project):
     with project.store.reading() as db:
-        return {form for item in queue.listed(db, queue.State.OPEN) for form, _ in item.forms}
+        return {form for item in queue.listed(db, queue.ItemState.OPEN) for form, _ in item.forms}
 
 
 def test_decided_words_do_not_come_back_and_new_ones_arrive(queued, item):

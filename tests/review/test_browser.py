@@ -10,7 +10,7 @@ from lexforge.curation.accounts import issue_secret
 from lexforge.curation.activity import read_log
 from lexforge.review.actions import QUIET_SECONDS
 from lexforge.store import queue
-from lexforge.store.queue import Example, Item
+from lexforge.store.queue import ExampleLine, Item
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 
@@ -79,7 +79,7 @@ def test_from_an_unknown_word_to_the_dix_by_keyboard_alone(queued, store_locatio
 
 def test_corpus_text_stays_text_and_strangers_must_sign_in(queued, store_location, page):
     word = "*a*<img/src=/planted>"
-    line = Example("![a](/planted) :smile: &amp; ", word, " <b>x</b> -> `y`")
+    line = ExampleLine("![a](/planted) :smile: &amp; ", word, " <b>x</b> -> `y`")
     with queued.store.writing() as db:
         queue.refill(db, [Item(word, "new", 99, ((word, 99),), (line,))], 1)
 

@@ -26,29 +26,29 @@ OTHER_VERDICTS = {
 }
 
 
-class Mode(Enum):
+class Display(Enum):
     CARD = auto()
     WHOLE_TABLES = auto()
     CORRECTING = auto()
 
 
-def current_card() -> tuple[Card | None, Mode]:
+def current_card() -> tuple[Card | None, Display]:
     """The store says which item it is; the session remembers how it was narrowed."""
     card = cards.next_card(session.project(), session.reviewer())
-    kept, mode = st.session_state.get("card", (None, Mode.CARD.name))
+    kept, mode = st.session_state.get("card", (None, Display.CARD.name))
     if card and kept and (kept.item.word, kept.is_second) == (card.item.word, card.is_second):
-        return kept, Mode[mode]
+        return kept, Display[mode]
     if kept:
         actions.end_view()
     keep(card)
-    return card, Mode.CARD
+    return card, Display.CARD
 
 
-def keep(card: Card | None, mode: Mode = Mode.CARD) -> None:
+def keep(card: Card | None, mode: Display = Display.CARD) -> None:
     st.session_state["card"] = card, mode.name
 
 
-def turning_to(card: Callable[[], Card], mode: Mode = Mode.CARD) -> actions.Action:
+def turning_to(card: Callable[[], Card], mode: Display = Display.CARD) -> actions.Action:
     return lambda _: keep(card(), mode)
 
 
@@ -67,8 +67,10 @@ def deciding(card: Card, verdict: Verdict) -> actions.Action:
     return decide
 
 
-def show_card(card: Card, mode: Mode, overview: Overview) -> None:
-    panels = panels_for(card.options, tagset_of(session.project()), whole=mode is Mode.WHOLE_TABLES)
+def show_card(card: Card, mode: Display, overview: Overview) -> None:
+    panels = panels_for(
+        card.options, tagset_of(session.project()), whole=mode is Display.WHOLE_TABLES
+    )
     remarks = {"second opinion": card.is_second, "perhaps no paradigm fits": card.is_doubtful}
     aside = f"{overview.count_waiting(CARD_KINDS):,} waiting"
     if len(card.candidates) > SHOWN:
@@ -78,7 +80,7 @@ def show_card(card: Card, mode: Mode, overview: Overview) -> None:
     show("card", card.item, panels, overview.rounds[-1].tokens, remark, aside)
 
 
-def show_keys(card: Card, mode: Mode) -> None:
+def show_keys(card: Card, mode: Display) -> None:
     for number, (column, option) in enumerate(zip(st.columns(SHOWN), card.options, strict=False)):
         with column:
             actions.button(
@@ -93,12 +95,14 @@ def show_keys(card: Card, mode: Mode) -> None:
         for text, (shortcut, verdict) in OTHER_VERDICTS.items():
             actions.button(text, deciding(card, verdict), shortcut=shortcut)
         st.space("stretch")
-        actions.button("Lemma, or like…", turning_to(lambda: card, Mode.CORRECTING), shortcut="L")
+        actions.button(
+            "Lemma, or like…", turning_to(lambda: card, Display.CORRECTING), shortcut="L"
+        )
         if card.is_corrected:
             actions.button("Back", turning_to(card.restarted), shortcut="B")
         is_last = len(card.candidates) <= SHOWN
         actions.button("More", turning_to(card.turned), shortcut="M", disabled=is_last)
-        other = Mode.CARD if mode is Mode.WHOLE_TABLES else Mode.WHOLE_TABLES
+        other = Display.CARD if mode is Display.WHOLE_TABLES else Display.WHOLE_TABLES
         actions.button("All forms", turning_to(lambda: card, other), shortcut="V")
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         actions.undo_button(Manner.CARD, shortcut="U")
@@ -134,7 +138,7 @@ def show_desk() -> None:
         show_empty_queue()
     else:
         show_card(card, mode, overview)
-        if mode is Mode.CORRECTING:
+        if mode is Display.CORRECTING:
             widgets.correction_form(card, keep)
             actions.button("Cancel", turning_to(lambda: card), shortcut="Esc")
             run_script("focus_first_input")
