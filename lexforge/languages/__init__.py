@@ -41,6 +41,9 @@ class Language:
     closed_classes: list[str] = field(default_factory=list)
     tokenizer: str = ""
     corpus_labels: list[str] = field(default_factory=list)
+    syllabic: str = ""
+    keyboard: list[str] = field(default_factory=list)
+    reflexives: list[str] = field(default_factory=list)
 
     def spell(self, word: str) -> str:
         """A typed word as corpus counts have it: in NFC, and in the lexicon's script."""
@@ -67,6 +70,9 @@ class Language:
             self,
             alphabet="".join(table),
             vowels=self.vowels.translate(back),
+            syllabic=self.syllabic.translate(back),
+            keyboard=[row.translate(back) for row in self.keyboard],
+            reflexives=[word.translate(back) for word in self.reflexives],
             movable_vowels=self.movable_vowels.translate(back),
             yat=[[reflex.translate(back) for reflex in pair] for pair in self.yat],
             diacritics={},
@@ -121,7 +127,7 @@ def _read(path: Path) -> Language:
     base = Language(path.stem)
     if like := values.pop("like", ""):
         base = replace(_bundled(like) or base, code=path.stem)
-    for key in values.keys() & {"alphabet", "vowels", "movable_vowels"}:
+    for key in values.keys() & {"alphabet", "vowels", "syllabic", "movable_vowels"}:
         values[key] = "".join(dict.fromkeys(re.sub(r"[\s,]", "", values[key].lower())))
     return replace(base, **values)
 
