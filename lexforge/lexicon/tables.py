@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lexforge.lexicon.analyser import Lexicon
-from lexforge.lexicon.model import Lexeme
+from lexforge.lexicon.initials import split_initial
+from lexforge.lexicon.model import Lexeme, Row
 
 # Narrow enough to leave a lexicon's own tags alone: "Acc", "Abs.Sg", "N+Sg+Nom".
 _OPTIONAL = re.compile(
@@ -40,12 +41,17 @@ def is_optional(tag: str) -> bool:
 
 
 def table_of(lexeme: Lexeme, lexicon: Lexicon) -> list[Cell]:
-    """The rows that a lexeme both generates and analyses. The lexicon need only have paradigms.
+    """A lexeme's standard forms, and their mutations. The lexicon need only have paradigms.
 
+    Those are the rows that it both generates and analyses, or, if it has none, all its rows.
     A row that would pass for the lexeme's but has another lemma is left out: the adverb "brzo" in
     the paradigm of "brz". A possessive stays, because its tag says what it is.
     """
-    rows = [row for row in lexicon.inflect(lexeme) if row.generable and row.analysable]
+    initial, rest = split_initial(lexeme, lexicon)
+    rows = _standard(lexicon.inflect(rest))
+    if initial:
+        starts = lexicon.paradigm(initial.paradigm).endings
+        rows = [row for start in starts for row in Row(start.form, start.lemma).join(rows)]
     if any(row.lemma == lexeme.lemma for row in rows):
         rows = [row for row in rows if row.lemma == lexeme.lemma or is_optional(row.tag)]
     return list(dict.fromkeys(Cell(row.form, row.tag) for row in rows))
@@ -79,3 +85,9 @@ def differences(lexemes: Sequence[Lexeme], lexicon: Lexicon, limit: int = 6) -> 
 def generates_its_lemma(lexeme: Lexeme, lexicon: Lexicon) -> bool:
     """Whether the lemma is a form of the lexeme, and is analysed as itself."""
     return any(row.form == lexeme.lemma == row.headword() for row in lexicon.inflect(lexeme))
+
+
+def _standard(rows: list[Row]) -> list[Row]:
+    # A dix may write a form once for each direction, to mark it for the post-generator.
+    written = {row[:3] for row in rows if not row.analysable}
+    return [x for x in rows if x.analysable and (x.generable or x[:3] in written)] or rows

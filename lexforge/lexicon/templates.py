@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lexforge.lexicon.analyser import Lexicon
+from lexforge.lexicon.initials import join_initial, split_initial
 from lexforge.lexicon.model import Entry, Lexeme, Paradigm, Row
 
 # The holes of a template. A root that alternates has two: ml-ije-k-o is ROOT-ije-TAIL-o.
+# What stands before the root is fixed: k-ador-où is k-ROOT-où, and g-ROOT-où when it mutates.
 ROOT = "\x01"
 TAIL = "\x02"
 
@@ -64,14 +66,17 @@ def shared_prefix(words: Sequence[str]) -> str:
 
 def template_of(lexeme: Lexeme, lexicon: Lexicon) -> tuple[Template, Root]:
     """Take a lexeme apart, so that `template.fill(root)` gives its entries back."""
+    initial, rest = split_initial(lexeme, lexicon)
+    if initial:
+        template, root = template_of(rest, lexicon)
+        return Template(*join_initial(initial, Lexeme(*template))[:3]), root
     head = shared_prefix([lexeme.lemma, *(entry.lemma_stem for entry in lexeme.entries)])
     while not all(head in entry.stem for entry in lexeme.entries):
         head = head[:-1]
     template, root = _cut(lexeme, head, lexicon)
-    if head and ROOT + TAIL in template.lemma:
+    if root.tail and (not head or ROOT + TAIL in template.lemma):
         # No lemma shows where auf-(ge)-hören parts, so only words in auf- can inflect like it.
-        fixed = Root(head + ROOT, TAIL)
-        return Template(*template.fill(fixed)[:3]), root._replace(head="")
+        return Template(*template.fill(Root(head, ROOT))[:3]), Root(root.tail)
     return template, root
 
 
@@ -139,6 +144,4 @@ def _fill_part(part: Row | str, root: Root) -> Row | str:
 
 @lru_cache(maxsize=100_000)
 def _hole_matcher(text: str) -> re.Pattern[str]:
-    # Where the holes touch, a paradigm of prefixes such as ne- stands between them.
-    pattern = re.escape(text).replace(ROOT + TAIL, "()(.+)")
-    return re.compile(pattern.replace(ROOT, "(.*)").replace(TAIL, "(.+)"))
+    return re.compile(re.escape(text).replace(ROOT, "(.*)").replace(TAIL, "(.+)"))
