@@ -25,6 +25,9 @@ _PLAIN_WORDS = {
     ("Definiteness", "no"): "indefinite",
     ("Animate", "yes"): "animate",
     ("Animate", "no"): "inanimate",
+    ("Animate", "yes/no"): "",
+    ("Human", "yes"): "personal",
+    ("Human", "no"): "non-personal",
     ("Negative", "yes"): "negated",
     ("Negative", "no"): "",
     ("Clitic", "yes"): "clitic",
@@ -34,11 +37,6 @@ _PLAIN_WORDS = {
     ("Person", "third"): "3rd",
     ("Type", "common"): "",
     ("Type", "main"): "",
-    (OTHER, "top"): "place",
-    (OTHER, "ant"): "first name",
-    (OTHER, "cog"): "surname",
-    (OTHER, "org"): "organisation",
-    (OTHER, "al"): "other name",
 }
 _ORDER = {
     (name, value): position

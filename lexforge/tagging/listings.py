@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from lexforge.lexicon import Lexicon, Row
 from lexforge.tagsets import Tagset
+from lexforge.tagsets.attributes import CATEGORY, NAME_TYPE, OTHER, apertium_tag
 from lexforge.tagsets.tagset import Target
 
-_CLASS_KEYS = ("Category", "Type", "Other")
+_SUBCLASSES = (NAME_TYPE, "Abbreviation")
 
 
 @dataclass(eq=False, slots=True)
@@ -88,5 +89,7 @@ class Lister:
 
 @cache
 def _class_of(tag: str, tagset: Tagset) -> str:
-    attributes = tagset.attributes(tag)
-    return " ".join(attributes.get(key, "") for key in _CLASS_KEYS)
+    """Saved taggers have weights for these texts, such as "noun proper top"."""
+    said = defaultdict(str, tagset.attributes(tag))
+    finer = filter(None, [*(apertium_tag(name, said[name]) for name in _SUBCLASSES), said[OTHER]])
+    return f"{said[CATEGORY]} {said['Type']} {' '.join(finer)}"

@@ -5,11 +5,13 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 DATA = Path(__file__).with_name("data")
 CATEGORY = "Category"
+NAME_TYPE = "NameType"
 OTHER = "Other"  # the parts of a tag that state no known attribute
 EMPTY = "_"
 
@@ -26,6 +28,7 @@ class Universal(NamedTuple):
 class _Value(NamedTuple):
     apertium: tuple[str, ...] = ()
     unimorph: str = ""
+    also: tuple[str, ...] = ()
     ud: str = ""
     upos: str = ""
 
@@ -58,7 +61,7 @@ def free_attributes(tag: str) -> Attributes:
 
 
 def unimorph_attributes(tag: str) -> Attributes:
-    rest, found = tag.split(";"), {}
+    rest, found = _flattened(tag), {}
     for features, attribute, value in _unimorph_values():
         if attribute not in found and features.issubset(rest):
             found[attribute] = value
@@ -66,6 +69,11 @@ def unimorph_attributes(tag: str) -> Attributes:
     if CATEGORY not in found and (found.keys() & {"VForm", "Type"}):
         found[CATEGORY] = "verb" if "VForm" in found else "noun"
     return _in_order(found, rest)
+
+
+def apertium_tag(attribute: str, value: str) -> str:
+    """The usual Apertium tag for a value, such as "top" for a place; "" if there is none."""
+    return next(iter(_value(attribute, value).apertium), "")
 
 
 def to_unimorph(attributes: Mapping[str, str]) -> str:
@@ -105,8 +113,8 @@ def format_features(features: Mapping[str, str]) -> str:
 def _named_attributes(names: list[str]) -> Attributes:
     found: Attributes = {}
     rest = []
-    for name in names:
-        stated = _by_name().get(name, {})
+    for before, name in pairwise(["", *names]):
+        stated = _by_name().get(f"{before}.{name}") or _by_name().get(name, {})
         # In <prn><ind>, "ind" is the kind of pronoun and no definiteness.
         misplaced = "Definiteness" in stated and found.get(CATEGORY) == "pronoun"
         if misplaced or not stated or stated.keys() & found.keys():
@@ -114,6 +122,37 @@ def _named_attributes(names: list[str]) -> Attributes:
         else:
             found |= stated
     return _in_order(found, rest)
+
+
+def _flattened(tag: str) -> list[str]:
+    """UniMorph 4 nests features: N;NOM(PL) is N;NOM;PL, and V;NOM(3;SG) is V;3;SG.
+
+    What is said of a possessor or an object stays in one piece, as in PSS(1;SG).
+    """
+    features = _outermost(tag)
+    is_verb = "V" in features
+    flat = []
+    for feature in features:
+        head, _, inside = feature.removesuffix(")").partition("(")
+        if inside and is_verb and head == "NOM":
+            flat += _outermost(inside)
+        elif inside and not is_verb and "Case" in unimorph_attributes(head):
+            flat += [head, *_outermost(inside)]
+        else:
+            flat.append(feature)
+    return flat
+
+
+def _outermost(text: str) -> list[str]:
+    """Split at the separators that are in no brackets."""
+    features, depth = [""], 0
+    for letter in text:
+        depth += (letter == "(") - (letter == ")")
+        if letter in ";," and not depth:
+            features.append("")
+        else:
+            features[-1] += letter
+    return list(filter(None, features))
 
 
 def _in_order(found: Attributes, rest: list[str]) -> Attributes:
@@ -151,9 +190,11 @@ def _by_name() -> dict[str, Attributes]:
 def _unimorph_values() -> list[tuple[frozenset[str], str, str]]:
     """The longest bundles first, so that IND;PST;IPFV is not taken for an aspect."""
     bundles = [
-        (frozenset(value.unimorph.split(";")), attribute, name)
+        (frozenset(spelling.split(";")), attribute, name)
         for attribute, values in _values().items()
         for name, value in values.items()
-        if value.unimorph
+        for spelling in (value.unimorph, *value.also)
+        if spelling
     ]
-    return sorted(bundles, key=lambda bundle: -len(bundle[0]))
+    # PST alone is a tense, which may be that of a participle.
+    return sorted(bundles, key=lambda bundle: (-len(bundle[0]), bundle[1] != "Tense"))

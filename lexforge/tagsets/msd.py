@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from lexforge.errors import LexforgeError
-from lexforge.tagsets.attributes import CATEGORY, DATA, Attributes, read_data
+from lexforge.tagsets.attributes import CATEGORY, DATA, OTHER, Attributes, read_data
 
 UNMARKED = "-"
 
@@ -29,7 +29,7 @@ class MsdTable:
     def __init__(self, data: Mapping[str, Any]) -> None:
         self._data = data
         self._categories = _categories(data, "categories")
-        self._older = _categories(data, "older")
+        self._variants = _categories(data, "variants")
         self._open: dict[str, list[tuple[str, Attributes]]] = {}
 
     @cached_property
@@ -43,7 +43,15 @@ class MsdTable:
 
     def attributes(self, msd: str) -> Attributes:
         """Ncfsg is a noun, common, feminine, singular, genitive. Empty if it cannot be read."""
-        return _read(msd, self._categories) or _read(msd, self._older)
+        return _read(msd, self._categories) or _read(msd, self._variants)
+
+    def leading_attributes(self, msd: str) -> Attributes:
+        """What the longest start of an MSD that can be read says. The rest is `Other`."""
+        for length in range(len(msd), 0, -1):
+            if found := self.attributes(msd[:length]):
+                rest = msd[length:].rstrip(UNMARKED)
+                return found | {OTHER: rest} if rest else found
+        return {OTHER: msd}
 
     def to_slovene(self, msd: str) -> str | None:
         """Ncmsn is Somei. This goes by position, so it also serves tags outside the list."""
@@ -131,6 +139,12 @@ def msd_table(name: str) -> MsdTable:
             f"Set multext_east to one of {', '.join(known)}, or leave it out."
         )
     return MsdTable(read_data(f"msd-{name}"))
+
+
+@cache
+def common_table() -> MsdTable:
+    """The positions that most languages of MULTEXT-East share, for those without a table."""
+    return MsdTable(read_data("common-msd"))
 
 
 def _categories(data: Mapping[str, Any], key: str) -> Categories:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from lexforge.lexicon import Analysis, Lexicon, Row
 from lexforge.tagsets.attributes import (
-    CATEGORY,
     OTHER,
     Attributes,
     Universal,
@@ -19,7 +18,7 @@ from lexforge.tagsets.attributes import (
     to_universal,
     unimorph_attributes,
 )
-from lexforge.tagsets.msd import MsdTable, msd_table
+from lexforge.tagsets.msd import MsdTable, common_table, msd_table
 from lexforge.tagsets.rules import CITED_CELL, LEMMA, Rule, Rules, any_of
 
 APERTIUM = "apertium"
@@ -198,6 +197,4 @@ class Tagset:
         msd = self._english(tag, notation) or ""
         if self.msds and (found := self.msds.attributes(msd)):
             return found
-        # Word classes have the same letters in every language of MULTEXT-East.
-        category = msd_table("slv").attributes(msd[:1]).get(CATEGORY)
-        return {CATEGORY: category, OTHER: tag[1:]} if category else {OTHER: tag}
+        return common_table().leading_attributes(msd) if msd else {OTHER: tag}

@@ -99,7 +99,32 @@ def test_every_notation_gives_the_same_attributes(notation, language, tag):
 
 def test_what_is_not_understood_is_kept():
     assert find_tagset("apertium", CS).attributes("<n><odd>")["Other"] == "odd"
-    assert find_tagset("msd", CS).attributes("Vmip1") == {"Category": "verb", "Other": "mip1"}
+    assert find_tagset("msd", CS).attributes("Ncfs9x")["Other"] == "9x"
+    assert find_tagset("unimorph", CS).attributes("N;NOM(PL;PSS(1;SG))")["Other"] == "PSS(1;SG)"
+
+
+@pytest.mark.parametrize(
+    ("notation", "tag", "expected"),
+    [
+        ("apertium", "<np><cog><mp><loc>", "noun proper surname masculine locative yes yes"),
+        ("apertium", "<np><loc><f><sg>", "noun proper place feminine singular"),
+        ("apertium", "<np><pat><f><aa><prp>", "noun proper patronymic feminine locative yes"),
+        ("apertium", "<n><ut><sg><def>", "noun common singular yes"),
+        ("apertium", "<vblex><impf><past><f><pass>", "verb progressive past passive feminine"),
+        ("msd", "Ncfsg", "noun common feminine singular genitive"),
+        ("msd", "Ncmsa--y", "noun common masculine singular accusative yes"),  # Czech
+        ("msd", "Ncmsny", "noun common masculine singular nominative yes"),  # Ukrainian
+        ("msd", "Vmip1s", "verb main indicative present first singular"),
+        ("msd", "Vmeis-sm", "verb main perfective indicative past singular masculine"),
+        ("unimorph", "N;NOM(PL)", "noun nominative plural"),
+        ("unimorph", "N;SG;LOC", "noun locative singular"),
+        ("unimorph", "ADJ;INST(SG,FEM)", "adjective feminine instrumental singular"),
+        ("unimorph", "V;PST;NOM(3;SG);ACC(1;PL)", "verb past third singular ACC(1;PL)"),
+        ("unimorph", "V.PCTP;PST", "verb participle past"),
+    ],
+)
+def test_tags_are_read_in_a_language_that_has_no_file(notation, tag, expected):
+    assert " ".join(find_tagset(notation, CS).attributes(tag).values()) == expected
 
 
 def test_the_older_slovene_tags_are_read_but_not_valid():
