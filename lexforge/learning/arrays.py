@@ -1,13 +1,14 @@
 """Array types that say what an array holds, and ragged arrays."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 Hashes: TypeAlias = NDArray[np.uint64]
 Indices: TypeAlias = NDArray[np.integer[Any]]  # positions in another array, or numbers of things
@@ -15,6 +16,7 @@ Counts: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Scores: TypeAlias = NDArray[np.floating[Any]]  # the higher, the better
 Floats: TypeAlias = NDArray[np.floating[Any]]  # weights, gradients, vectors
+Sparse: TypeAlias = csr_array
 NamedArrays: TypeAlias = dict[str, NDArray[Any]]  # as a model file holds them
 Item = TypeVar("Item", bound=Hashable)
 
@@ -83,3 +85,11 @@ def numbered(items: Iterable[Item]) -> tuple[list[Item], Indices]:
 
 def blocks(total: int, size: int) -> list[slice]:
     return [slice(start, start + size) for start in range(0, total, size)]
+
+
+def indicator(rows: Iterable[Sequence[int]], width: int) -> Sparse:
+    """A matrix that has a one in the listed columns of each row."""
+    listed = list(rows)
+    ends = np.cumsum([0, *map(len, listed)], dtype=np.int32)
+    columns = np.fromiter(chain.from_iterable(listed), np.int32, ends[-1])
+    return csr_array((np.ones(len(columns), np.float32), columns, ends), (len(listed), width))
