@@ -2,11 +2,15 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lexforge.cli.common import Format, FormatOption, open_project, print_rows, say
+
+if TYPE_CHECKING:
+    from lexforge.curation.acceptance import Prospect
+    from lexforge.curation.verdicts import Batch
 
 app = typer.Typer()
 reviewer_app = typer.Typer(no_args_is_help=True, help="Manage reviewers' accounts.")
@@ -28,12 +32,12 @@ def round_(
     report: Annotated[Path | None, typer.Option(help="Also write the JSON report here.")] = None,
 ) -> None:
     """The nightly job: count, triage, train, rank, and refill the review queue."""
-    from lexforge.curation import accounts, bulk, opinions, rounds
+    from lexforge.curation import acceptance, accounts, opinions, rounds
     from lexforge.formats.output import protect_sources, writing
 
     project = open_project(context)
     if accept is not None:
-        bulk.check_precision(accept)
+        acceptance.check_precision(accept)
     if report:
         protect_sources(project, report)
     if twice is not None:
@@ -42,10 +46,15 @@ def round_(
     facts, text = result._asdict(), result.text()
     try:
         if accept is not None:
-            batch = bulk.accept_automatically(project, accounts.local_reviewer(), accept)
-            facts["automatic"] = {"accepted": batch.decided, "batch": batch.number or None}
-            text += "\n" + _accepted(batch.decided, batch.number)
-    finally:  # the round is done, even if that precision is out of reach
+            prospect = acceptance.prospect_of(project, accept)
+            batch = acceptance.carry_out(project, accounts.local_reviewer(), prospect)
+            facts["automatic"] = {
+                "accepted": batch.decided,
+                "batch": batch.number or None,
+                "needed": len(prospect.needed),
+            }
+            text += "\n" + _outcome(prospect, batch)
+    finally:  # the round is done, even if accepting fails
         if report:
             with writing(report) as stream:
                 stream.write(json.dumps(facts, indent=2).encode() + b"\n")
@@ -75,16 +84,16 @@ def accept(
     ] = False,
     format_: FormatOption = Format.TABLE,
 ) -> None:
-    """Accept the queue's most certain candidates unseen, as one batch that can be undone."""
-    from lexforge.curation import accounts, bulk
+    """Accept common words unseen, once a reviewed sample of them vouches for the precision."""
+    from lexforge.curation import acceptance, accounts, bulk
     from lexforge.curation.verdicts import candidates_of
 
     project = open_project(context)
+    prospect = acceptance.prospect_of(project, precision)
     if not dry_run:
-        batch = bulk.accept_automatically(project, accounts.local_reviewer(), precision)
-        print(_accepted(batch.decided, batch.number))
+        batch = acceptance.carry_out(project, accounts.local_reviewer(), prospect)
+        print(_outcome(prospect, batch))
         return
-    confident = bulk.confident_items(project, precision)
     rows = (
         {
             "word": item.word,
@@ -92,13 +101,10 @@ def accept(
             "probability": candidates_of(item)[0].exact_probability,
             "lexeme": bulk.best_of(item).detail,
         }
-        for item in confident.items
+        for item in acceptance.vouched_items(project, prospect)
     )
     print_rows(rows, format_)
-    say(
-        f"{len(confident.items):,} items have a probability of {confident.least_probability:.3f} "
-        f"or more. Of such held-out lexemes, {confident.precision:.1%} had right forms and tags."
-    )
+    say(prospect.text())
 
 
 @app.command()
@@ -185,6 +191,10 @@ def list_reviewers(context: typer.Context, format_: FormatOption = Format.TABLE)
         say("There are no accounts. Add one with: lexforge reviewer add NAME")
 
 
-def _accepted(count: int, batch: int) -> str:
-    undoing = f" To take them back: lexforge undo {batch}" if count else ""
-    return f"Accepted automatically: {count:,}.{undoing}"
+def _outcome(prospect: "Prospect", batch: "Batch") -> str:
+    outcome = f"{prospect.text()}\nAccepted automatically: {batch.decided:,}."
+    if prospect.needed:
+        return f"{outcome} Those cards now come first in: lexforge review"
+    return (
+        f"{outcome} To take them back: lexforge undo {batch.number}" if batch.decided else outcome
+    )

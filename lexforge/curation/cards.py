@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,7 +16,26 @@ from lexforge.ranking.records import Candidate, Hints, Prediction
 from lexforge.store import Connection, decisions, lexemes, queue, schema
 from lexforge.store.queue import Item
 
-CARD_KINDS = frozenset({Kind.NEW, Kind.NAME, Kind.ACRONYM, Kind.ABBREVIATION})
+
+class Pool(StrEnum):
+    """Cards that are alike enough to be reviewed in a row, and sampled together."""
+
+    COMMON = "common words"
+    NAMES = "names"
+    ABBREVIATIONS = "abbreviations"
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return [kind for kind, pool in _POOLS.items() if pool is self]
+
+
+_POOLS = {
+    Kind.NEW: Pool.COMMON,
+    Kind.NAME: Pool.NAMES,
+    Kind.ACRONYM: Pool.ABBREVIATIONS,
+    Kind.ABBREVIATION: Pool.ABBREVIATIONS,
+}
+CARD_KINDS = frozenset(_POOLS)
 LEASE = timedelta(minutes=15)
 SHOWN = 3
 RANKED = 2 * SHOWN

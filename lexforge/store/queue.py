@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from lexforge.store import decisions, schema
+from lexforge.store import decisions, samples, schema
 
 items = sa.Table(
     "items",
@@ -98,7 +98,8 @@ def listed(
 def next_free(db: sa.Connection, reviewer: str, kinds: Collection[str]) -> tuple[Item, bool] | None:
     """The item for this reviewer, and whether it is for a second opinion.
 
-    That is the item they hold, else the best that nobody holds and that they have not skipped.
+    That is the item they hold, else the best that nobody holds and that they have not skipped:
+    second opinions first, then the cards of a sample.
     """
     held = sa.select(leases.c.word).where(leases.c.reviewer == reviewer).scalar_subquery()
     taken = sa.select(leases.c.word).where(leases.c.expires_at > schema.now())
@@ -106,10 +107,19 @@ def next_free(db: sa.Connection, reviewer: str, kinds: Collection[str]) -> tuple
     first = _OPEN & items.c.kind.in_(kinds)
     second = (items.c.first_reviewer > "") & (items.c.first_reviewer != reviewer)
     for available in (items.c.word == held, free):
-        for wanted in (second, first):
+        for wanted in (second, first & items.c.word.in_(samples.ASKED), first):
             if found := _load(db, 1, available, wanted):
                 return found[0], wanted is second
     return None
+
+
+def open_among(db: sa.Connection, words: sa.Select[str]) -> set[str]:
+    return set(db.scalars(sa.select(items.c.word).where(_OPEN, items.c.word.in_(words))))
+
+
+def decided_among(words: sa.Select[str]) -> sa.ColumnElement[bool]:
+    """A condition on the log."""
+    return decisions.decisions.c.word.in_(words)
 
 
 def count_by_kind(db: sa.Connection, state: ItemState) -> dict[str, int]:
