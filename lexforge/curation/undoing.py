@@ -1,23 +1,16 @@
 """Undoing decisions, by adding to the log."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 from lexforge.curation.cards import hold
+from lexforge.curation.reverting import is_reversible, reverse
 from lexforge.curation.turns import in_turns
 from lexforge.curation.verdicts import update_state
 from lexforge.errors import LexforgeError
 from lexforge.project import Project
-from lexforge.store import Connection, decisions, lexemes, queue
+from lexforge.store import Connection, decisions, queue
 from lexforge.store.decisions import Action, Decision, Manner
-from lexforge.store.lexemes import State
 
-# By the state that the decision left, and the present one. What an import withdrew stays so.
-_REVERTED = {
-    (State.ACTIVE, State.ACTIVE): State.RETIRED,
-    (State.ACTIVE, State.COVERED): State.RETIRED,  # or it would wake when its cover is dropped
-    (State.RETIRED, State.RETIRED): State.ACTIVE,
-}
 _DECISIONS_PER_TRANSACTION = 20
 _LOOKED_BACK = 10
 
@@ -54,27 +47,11 @@ def undo(project: Project, reviewer: str, batch: int) -> Undone:
 
 
 def _is_undoable(db: Connection, decision: Decision) -> bool:
-    if not decisions.load(db, decisions.having(id=decision.id), decisions.UNDOABLE):
-        return False
-    # A retired lexeme that has been added anew would come back as its double.
-    ids = [id_ for id_, state in decisions.effects_of(db, decision) if state is State.RETIRED]
-    retired = {(each.lemma, each.word_class) for each in lexemes.by_ids(db, ids)}
-    namesakes = lexemes.by_lemmas(db, {lemma for lemma, _ in retired}, lexemes.IN_USE)
-    return not any(
-        (each.lemma, each.word_class) in retired
-        and (lexemes.provenance(db, each.id).added_at or datetime.min) > decision.made_at
-        for each in namesakes
-    )
+    stands_alone = decisions.load(db, decisions.having(id=decision.id), decisions.UNDOABLE)
+    return bool(stands_alone) and is_reversible(db, decision)
 
 
 def _revert(db: Connection, reviewer: str, decision: Decision) -> None:
-    changed = [
-        (lexeme, reverted)
-        for lexeme, state in decisions.effects_of(db, decision)
-        if (reverted := _REVERTED.get((state, lexemes.provenance(db, lexeme).state)))
-    ]
-    for lexeme, state in changed:
-        lexemes.set_state(db, [lexeme], state)
     undoing = Decision(
         reviewer,
         Action.UNDO,
@@ -83,7 +60,7 @@ def _revert(db: Connection, reviewer: str, decision: Decision) -> None:
         detail=f"{decision.action} {decision.detail}".strip(),
         undoes=decision.id,
     )
-    decisions.append(db, undoing, changed)
+    decisions.append(db, undoing, reverse(db, decision))
     if decision.word:
         update_state(db, decision.word)
         if decision.manner is Manner.CARD and decision.reviewer == reviewer:

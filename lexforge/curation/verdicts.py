@@ -41,8 +41,7 @@ class Verdict(NamedTuple):
 
     @classmethod
     def of(cls, decision: Decision) -> "Verdict":
-        chosen = Prediction.from_json(decision.choice).candidates if decision.choice else ()
-        return cls(decision.action, decision.detail, chosen[0].lexeme if chosen else None)
+        return cls(decision.action, decision.detail, decision.choice.lexeme)
 
 
 class Batch(NamedTuple):
@@ -111,16 +110,21 @@ def record(
     verdict: Verdict,
     item: Item | None,
     retiring: Sequence[int] = (),
+    changed: Sequence[tuple[int, State]] = (),
 ) -> Decision:
-    """Carry out a verdict and log it. `decision` says who made it, and how."""
-    changed = [(id_, State.RETIRED) for id_ in retiring]
+    """Carry out a verdict and log it. `decision` says who made it, and how.
+
+    An edit has stored its lexeme itself, and lists what it has `changed`.
+    """
     if retiring:
         lexemes.set_state(db, retiring, State.RETIRED)
         queue.reopen_known(db)
-    if verdict.lexeme and decision.stage is not Stage.SECOND:
+    if verdict.lexeme and not changed and decision.stage is not Stage.SECOND:
         origin = Origin.AUTOMATIC if decision.manner is Manner.AUTOMATIC else Origin.REVIEWED
-        changed.append((store_lexemes(db, [verdict.lexeme], origin)[0].id, State.ACTIVE))
-    decision = decision._replace(detail=verdict.detail)
+        changed = [(store_lexemes(db, [verdict.lexeme], origin)[0].id, State.ACTIVE)]
+    changed = [*((id_, State.RETIRED) for id_ in retiring), *changed]
+    choice = decision.choice._replace(lexeme=verdict.lexeme)
+    decision = decision._replace(detail=verdict.detail, choice=choice)
     if item is None:
         return decisions.append(db, decision, changed)
 
@@ -185,6 +189,5 @@ def _about(db: Connection, item: Item, verdict: Verdict, decision: Decision) -> 
     return decision._replace(
         word=item.word,
         forms=tuple(form for form in forms if form in lexicon),
-        choice=Prediction(item.word, (Candidate(lexeme, 1),), 0).to_json(),
         rank=ranked.index(lexeme) + 1 if lexeme in ranked else None,
     )

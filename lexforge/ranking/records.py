@@ -1,9 +1,9 @@
 """What the ranker is told, and what it answers."""
 
-import json
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from lexforge.lexicon import Entry, Lexeme
+from lexforge.lexicon import Lexeme
+from lexforge.store import records
 
 # A reviewer is warned when every candidate is probably wrong, or none stands out.
 _NO_FIT_LIKELY = 0.5
@@ -54,29 +54,19 @@ class Prediction(NamedTuple):
         return is_likely(best, self.no_fit)
 
     def to_json(self) -> str:
-        """A compact text for storage. Tables are left out: see `table_of`."""
-        return json.dumps(self, ensure_ascii=False, separators=(",", ":"))
+        """The record that the queue stores. Tables are left out: see `table_of`."""
+        return records.dumps(self)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        form, stored, no_fit = json.loads(text)
-        return cls(form, tuple(_candidate(*each) for each in stored), no_fit)
+        fields = records.loads(text)
+        candidates = tuple(
+            records.build(Candidate, each, lexeme=records.lexeme_from(each["lexeme"]))
+            for each in fields["candidates"]
+        )
+        return records.build(cls, fields, candidates=candidates)
 
 
 def is_likely(best: float, no_fit: float) -> bool:
     """`Prediction.fits`, from the first candidate's probability."""
     return no_fit <= _NO_FIT_LIKELY and best >= _LEAST_LIKELY
-
-
-def _candidate(
-    lexeme: list[Any],
-    probability: float,
-    variant: bool,
-    attested: list[Any],
-    resembles: list[str],
-    tags_probability: float,
-) -> Candidate:
-    lemma, word_class, entries, *_ = lexeme
-    decoded = Lexeme(lemma, word_class, tuple(map(Entry.from_lists, entries)))
-    counted = tuple(map(tuple, attested))
-    return Candidate(decoded, probability, variant, counted, tuple(resembles), tags_probability)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from lexforge.store import schema
+from lexforge.store import records, schema
 from lexforge.store.lexemes import Condition, State
+from lexforge.store.records import Choice
 from lexforge.store.rounds import rounds
 
 decisions = sa.Table(
@@ -71,8 +72,8 @@ class Decision(NamedTuple):
     word: str = ""  # the item's; empty for an edit that no item led to
     forms: tuple[str, ...] = ()  # those that rounds must not queue again
     detail: str = ""  # the lexeme in words, or the reason for a rejection or flag
-    choice: str = ""  # the accepted candidate, as the ranker's JSON
-    rank: int | None = None  # its place in the round's ranking, from 1
+    choice: Choice = Choice()
+    rank: int | None = None  # the accepted candidate's place in the round's ranking, from 1
     undoes: int | None = None
     batch: int = 0  # the id of the first decision that was made with it
     id: int = 0
@@ -125,7 +126,8 @@ def append(
     id_ = schema.next_id(db, decisions)
     decision = decision._replace(id=id_, batch=decision.batch or id_, made_at=schema.now())
     forms = json.dumps(decision.forms, ensure_ascii=False)
-    db.execute(sa.insert(decisions), decision._asdict() | {"forms": forms})
+    encoded = {"forms": forms, "choice": records.dumps(decision.choice)}
+    db.execute(sa.insert(decisions), decision._asdict() | encoded)
     schema.insert_many(db, effects, [(id_, lexeme, state.value) for lexeme, state in changed])
     return decision
 
@@ -135,10 +137,14 @@ def load(db: sa.Connection, *conditions: Condition, last: int | None = None) -> 
     query = sa.select(*decisions.c[Decision._fields]).where(*conditions)
     rows = db.execute(query.order_by(decisions.c.id.desc()).limit(last)).all()
     return [
-        Decision(
-            by, Action(action), Manner(how), Stage(stage), word, tuple(json.loads(forms)), *rest
+        Decision(*row)._replace(
+            action=Action(row.action),
+            manner=Manner(row.manner),
+            stage=Stage(row.stage),
+            forms=tuple(json.loads(row.forms)),
+            choice=Choice.from_json(row.choice),
         )
-        for by, action, how, stage, word, forms, *rest in reversed(rows)
+        for row in reversed(rows)
     ]
 
 

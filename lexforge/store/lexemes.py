@@ -143,7 +143,7 @@ def insert(
     db: sa.Connection, new: Sequence[Lexeme], origin: Origin, revision: int, source_id: int | None
 ) -> range:
     first = schema.next_id(db, lexemes)
-    shared = (State.ACTIVE.value, origin.value, source_id, None, revision)
+    shared = (State.ACTIVE.value, origin.value, source_id, None, revision, None, "")
     lexeme_rows = (
         (id_, lexeme.lemma, lexeme.word_class, lexeme.exclusion, *shared)
         for id_, lexeme in enumerate(new, first)

@@ -1,14 +1,15 @@
 """Reading and writing paradigms and patterns."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 import orjson
 import sqlalchemy as sa
 
 from lexforge.lexicon import Paradigm, Pattern, Row
-from lexforge.store import schema, settings
+from lexforge.store import records, schema, settings
+from lexforge.store.records import Derivation
 from lexforge.store.schema import batches, paradigms
 
 # `Row._make` without its Python frame: a dictionary has some hundred thousand endings.
@@ -58,19 +59,66 @@ def names(db: sa.Connection) -> list[str]:
     return list(db.scalars(sa.select(paradigms.c.name)))
 
 
-def add(db: sa.Connection, paradigm: Paradigm) -> None:
+def derivations(db: sa.Connection) -> dict[str, Derivation]:
+    """How the paradigms that were edited here came about, by name."""
+    query = sa.select(*paradigms.c["name", "derivation"]).where(paradigms.c.derivation.is_not(None))
+    return {
+        name: Derivation.from_json(text) for name, text in sorted(map(tuple, db.execute(query)))
+    }
+
+
+def add(db: sa.Connection, paradigm: Paradigm, derivation: Derivation | None = None) -> None:
     """Store a paradigm made here, under a name that is free."""
     insert(db, [paradigm], settings.next_revision(db), source_id=None)
+    if derivation:
+        update(db, paradigm, derivation)
 
 
 def insert(
     db: sa.Connection, new: Iterable[Paradigm], revision: int, source_id: int | None
 ) -> None:
-    rows = (
-        (paradigm.name, json.dumps(paradigm.endings, ensure_ascii=False), source_id, revision)
-        for paradigm in new
-    )
+    rows = ((each.name, _encoded(each), source_id, revision, None) for each in new)
     schema.insert_many(db, paradigms, rows)
+
+
+def update(db: sa.Connection, paradigm: Paradigm, derivation: Derivation | None) -> None:
+    values = {"endings": _encoded(paradigm), "derivation": derivation and records.dumps(derivation)}
+    db.execute(sa.update(paradigms).where(paradigms.c.name == paradigm.name).values(values))
+
+
+def extend(db: sa.Connection, name: str, endings: Sequence[Row]) -> None:
+    """Give a paradigm, and those derived from it, endings that it lacks."""
+    old = derivations(db).get(name, Derivation(name))
+    grown = Paradigm(name, (*by_names(db, [name])[name].endings, *endings))
+    _revise(db, grown, old._replace(added=(*old.added, *endings)))
+
+
+def retract(db: sa.Connection, name: str, endings: Collection[Row]) -> None:
+    """Undo `extend`, but for endings that the source has taken over."""
+    if old := derivations(db).get(name):
+        gone = set(old.added).intersection(endings)
+        shrunk = Paradigm(
+            name, tuple(x for x in by_names(db, [name])[name].endings if x not in gone)
+        )
+        _revise(db, shrunk, old._replace(added=tuple(x for x in old.added if x not in gone)))
+
+
+def follow_bases(db: sa.Connection) -> None:
+    """Bring each derived paradigm up to date with its base."""
+    for name, derivation in derivations(db).items():
+        if (base := derivation.base) != name:
+            update(db, Paradigm(name, derivation.applied(by_names(db, [base])[base])), derivation)
+
+
+def _revise(db: sa.Connection, paradigm: Paradigm, derivation: Derivation) -> None:
+    # Like an import, this changes lexemes that it does not name, so all is read again.
+    settings.next_revision(db, importing=True)
+    update(db, paradigm, None if derivation == Derivation(paradigm.name) else derivation)
+    follow_bases(db)
+
+
+def _encoded(paradigm: Paradigm) -> str:
+    return json.dumps(paradigm.endings, ensure_ascii=False)
 
 
 def load_patterns(db: sa.Connection) -> list[Pattern]:

@@ -47,6 +47,7 @@ paradigms = sa.Table(
     sa.Column("endings", JsonText, nullable=False),
     sa.Column("source_id", sa.ForeignKey("sources.id")),  # null if it was made here
     sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("derivation", JsonText),  # null unless it was edited here
 )
 
 patterns = sa.Table(
@@ -68,6 +69,9 @@ lexemes = sa.Table(
     sa.Column("source_id", sa.ForeignKey("sources.id")),  # null while no source has it
     sa.Column("added_at", sa.DateTime),  # null if it was imported
     sa.Column("revision", sa.Integer, nullable=False, index=True),  # of its last change
+    sa.Column("lineage", sa.Integer, index=True),  # shared by lexemes that replaced each other
+    # The one variety from which it was retired, if the others keep it.
+    sa.Column("variety", sa.Text, nullable=False, server_default=""),
 )
 
 entries = sa.Table(
