@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 _CONTEXT = 3
+_TO_ESCAPE = re.compile(r'["\\\x00-\x1f]')
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
@@ -27,10 +28,16 @@ def apply_changes(text: str, changes: Sequence[Change], start: int = 0, end: int
     return "".join([*parts, text[start : len(text) if end < 0 else end]])
 
 
-def unified_diff(text: str, changes: Sequence[Change], name: str) -> str:
-    """What `diff -u` would say, without its search through 140,000 lines."""
-    if not changes:
-        return ""
+def diff_header(path: str) -> str:
+    """The two lines that name the file, as git writes them."""
+    escaped = _TO_ESCAPE.sub(lambda found: f"\\{ord(found[0]):03o}", path)
+    quote = '"' if escaped != path else ""
+    end = "\t" if " " in path else ""  # or patch ends the name at its first space
+    return f"--- {quote}a/{escaped}{quote}{end}\n+++ {quote}b/{escaped}{quote}{end}\n"
+
+
+def diff_hunks(text: str, changes: Sequence[Change]) -> str:
+    """What `diff -u` would say below its header, without its search through 140,000 lines."""
     lines = _LINE.findall(text)
     starts = [0, *accumulate(map(len, lines))]
     hunks: list[list[_LineChange]] = []
@@ -39,7 +46,8 @@ def unified_diff(text: str, changes: Sequence[Change], name: str) -> str:
             hunks.append([])
         hunks[-1].append(change)
 
-    output, shift = [f"--- a/{name}\n", f"+++ b/{name}\n"], 0
+    output: list[str] = []
+    shift = 0
     for hunk in hunks:
         first = done = max(hunk[0].first - _CONTEXT, 0)
         stop = min(hunk[-1].stop + _CONTEXT, len(lines))

@@ -27,9 +27,10 @@ class Style(NamedTuple):
         return cls(len(start_tag) + gap if aligned else 0, " />" if " />" in content else "/>")
 
 
-def entry_markup(entry: Entry, style: Style) -> str:
+def entry_markup(entry: Entry, style: Style, **more: str) -> str:
+    """The entry's line. `more` are further attributes."""
     direction = "RL" if not entry.analysable else "" if entry.generable else "LR"
-    start = f"<e{attributes(lm=entry.label, r=direction, c=entry.comment)}>"
+    start = f"<e{attributes(lm=entry.label, r=direction, **more, c=entry.comment)}>"
     content = "".join(map(_piece, entry.pieces)) or "<i/>"
     gap = " " * max(style.column - len(start), 1) if style.column else ""
     return f"{start}{gap}{content.replace('/>', style.empty_end)}</e>"
@@ -42,7 +43,8 @@ def attributes(**values: str) -> str:
 
 def _piece(piece: Pair | Paradigm) -> str:
     if isinstance(piece, Paradigm):
-        return f"<par{attributes(**piece.reference)}/>"
+        empty = ' prm=""' if piece.reference.get("prm") == "" else ""
+        return f"<par{attributes(**piece.reference)}{empty}/>"
     markup = ""
     for n, (left, right) in enumerate(zip(*map(symbols.REGEX.split, piece), strict=True)):
         if n % 2:

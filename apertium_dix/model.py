@@ -134,8 +134,10 @@ def instantiate(name: str, entries: Iterable[Entry], prm: str = "", sa: str = ""
         pieces = (Pair(*map(fill, x)) if isinstance(x, Pair) else x for x in entry.pieces)
         return entry._replace(pieces=tuple(pieces))
 
-    reference = {key: value for key, value in (("n", name), ("prm", prm), ("sa", sa)) if value}
-    return Paradigm("__".join(reference.values()), list(map(filled, entries)), reference)
+    # A stylesheet fills a paradigm only for a <par> that has a parameter, be it an empty one.
+    reference = {"n": name, "prm": prm} if prm or not sa else {"n": name}
+    full_name = "__".join(filter(None, (name, prm, sa)))
+    return Paradigm(full_name, list(map(filled, entries)), reference | ({"sa": sa} if sa else {}))
 
 
 def _product(heads: Sequence[Pair], tails: Sequence[Pair]) -> list[Pair]:

@@ -41,10 +41,15 @@ class Dictionary:
         return self.document.line(self.document.spans("e")[entry.number])
 
 
-@collector_paused()
 def parse(content: bytes, profile: Profile | None = None, name: str = "dictionary") -> Dictionary:
     """Read a dix or metadix. `name` stands for the file in messages."""
-    dictionary = Dictionary(Document(content, name), profile or Profile())
+    return read(Document(content, name), profile or Profile())
+
+
+@collector_paused()
+def read(document: Document, profile: Profile) -> Dictionary:
+    """`parse`, for a caller that has to see the XML before it can choose a profile."""
+    dictionary = Dictionary(document, profile)
     _Reader(dictionary).read()
     return dictionary
 
@@ -65,6 +70,7 @@ class _Reader:
         self.numbers = dict(zip(self.document.root.iter("e"), range(MAX_ENTRIES + 1), strict=False))
         self.definitions: dict[str, list[Entry]] = defaultdict(list)
         self.names = {pardef.get("n") for pardef in self.document.root.iter("pardef")}
+        self.instance_names: set[str] = set()
         self.with_parameters: set[str] = set()
         self.instances: dict[str, dict[tuple[str, str], Paradigm]] = {}
         self.being_defined: str | None = None
@@ -151,20 +157,24 @@ class _Reader:
         self._instance(pardef, name, "", "")
 
     def _resolve(self, par: Element) -> Paradigm:
-        name = par.get("n", "")
+        name, prm, sa = par.get("n", ""), par.get("prm", ""), par.get("sa", "")
+        if name not in self.names:  # apertium-fra also names P with prm="x" as its stylesheet does
+            base, _, prm = name.rpartition("__")
+            name = base if base in self.with_parameters or not prm else name
         if name == self.being_defined or name not in self.instances:
             raise _UnresolvedError(par)
         if name not in self.with_parameters:
             return self.instances[name]["", ""]
-        prm, sa = par.get("prm", ""), par.get("sa", "")
         return self.instances[name].get((prm, sa)) or self._instance(par, name, prm, sa)
 
     def _instance(self, element: Element, name: str, prm: str, sa: str) -> Paradigm:
         if name in self.with_parameters:
             paradigm = instantiate(name, self.definitions[name], prm, sa)
-            while (prm or sa) and paradigm.name in self.names:
+            while (prm or sa) and (
+                paradigm.name in self.names or paradigm.name in self.instance_names
+            ):
                 paradigm.name += "_"
-            self.names.add(paradigm.name)
+            self.instance_names.add(paradigm.name)
         else:
             paradigm = Paradigm(name, self.definitions[name])
         self._admit(element, paradigm.size, held=paradigm.size.paths + len(self.definitions[name]))

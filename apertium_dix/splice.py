@@ -1,11 +1,12 @@
 """Editing a dictionary by splicing lines into its bytes, so that all else stays as it was."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from apertium_dix import symbols
-from apertium_dix.changes import Change, apply_changes, unified_diff
+from apertium_dix.changes import Change, apply_changes, diff_header, diff_hunks
 from apertium_dix.document import Element, Span
 from apertium_dix.errors import DixError
 from apertium_dix.markup import Style, attributes, entry_markup
@@ -22,11 +23,16 @@ _CLOSING_PARADIGM = Paradigm("keep_last", [Entry((Pair("a", "a"),))])
 
 
 class Splice:
-    """Additions to and removals from a dictionary. New tags and paradigms are declared."""
+    """Additions to and removals from a dictionary. New tags and paradigms are declared.
 
-    def __init__(self, dictionary: Dictionary) -> None:
+    New entries go to the section with the id `section`, and have `author` as their `a`.
+    """
+
+    def __init__(self, dictionary: Dictionary, section: str = "", author: str = "") -> None:
         self.dictionary = dictionary
         self._document = dictionary.document
+        self._sections = self._open_sections(section)
+        self._author = author
         self._text = self._document.text
         line_end = re.search(r"\r\n?|\n", self._text)
         self._newline = line_end[0] if line_end else "\n"
@@ -60,7 +66,8 @@ class Splice:
 
     def diff(self, name: str) -> str:
         """The edits as a unified diff; "" if there are none."""
-        return unified_diff(self._text, self._changes(), name)
+        hunks = diff_hunks(self._text, self._changes())
+        return hunks and diff_header(name) + hunks
 
     def patch(self, name: str) -> bytes:
         """The diff in the file's own encoding, as `patch` and `git apply` need it."""
@@ -68,7 +75,8 @@ class Splice:
             raise DixError(
                 f"{name} is in {encoding}, which patch cannot edit. Send the whole file."
             )
-        return self.diff(name).encode(encoding, "xmlcharrefreplace")
+        hunks = diff_hunks(self._text, self._changes()).encode(encoding, "xmlcharrefreplace")
+        return hunks and os.fsencode(diff_header(name)) + hunks
 
     def _declare(self, entries: Iterable[Entry]) -> None:
         for piece in (piece for entry in entries for piece in entry.pieces):
@@ -78,10 +86,14 @@ class Splice:
                 self._declare(piece.entries)
                 self._paradigms[piece.name] = piece
 
-    @cached_property
-    def _sections(self) -> list[Element]:
-        """The sections for ordinary words: the main one first, else the largest."""
-        found = self._document.root.xpath("section[@type='standard'][not(@alt or @lang)]")
+    def _open_sections(self, chosen: str) -> list[Element]:
+        """The chosen section, or those for ordinary words: the main one first, else the largest."""
+        sections = self._document.root.findall("section")
+        if not chosen:
+            found = self._document.root.xpath("section[@type='standard'][not(@alt or @lang)]")
+        elif not (found := [each for each in sections if each.get("id") == chosen]):
+            ids = ", ".join(dict.fromkeys(each.get("id", "") for each in sections))
+            raise DixError(f"{self._document.name} has no section {chosen!r}. It has: {ids}.")
         return sorted(found, key=lambda section: (section.get("id") != "main", -len(section)))
 
     def _changes(self) -> list[Change]:
@@ -100,13 +112,13 @@ class Splice:
                 missing_parts += _wrap(part, lines)
 
         for number, entries in self._after.items():
-            lines = self._lines(entries, self._style(spans[number]))
+            lines = self._entry_lines(entries, self._style(spans[number]))
             changes.append(self._below(spans[number].end, self._indent(spans[number]), lines))
         if self._at_end and self._sections:
             style = self._style(spans[max(self.open_places)]) if self.open_places else Style()
-            changes.append(self._append(self._sections[0], self._lines(self._at_end, style)))
+            changes.append(self._append(self._sections[0], self._entry_lines(self._at_end, style)))
         elif self._at_end:
-            lines = self._lines(self._at_end, Style())
+            lines = self._entry_lines(self._at_end, Style())
             missing_parts += _wrap("section", lines, id="main", type="standard")
         if missing_parts:
             changes.append(self._append(root, missing_parts))
@@ -123,7 +135,9 @@ class Splice:
         return [
             line
             for paradigm in new
-            for line in _wrap("pardef", self._lines(paradigm.entries, Style()), n=paradigm.name)
+            for line in _wrap(
+                "pardef", [entry_markup(x, Style()) for x in paradigm.entries], n=paradigm.name
+            )
         ]
 
     def _append(self, parent: Element, lines: list[str]) -> Change:
@@ -167,8 +181,17 @@ class Splice:
         start, content_start, content_end, _ = span
         return Style.of(self._text[start:content_start], self._text[content_start:content_end])
 
-    def _lines(self, entries: Iterable[Entry], style: Style) -> list[str]:
-        return [entry_markup(entry, style) for entry in entries]
+    def _entry_lines(self, entries: Iterable[Entry], style: Style) -> list[str]:
+        return [entry_markup(x, style, alt=self._alt(x), a=self._author) for x in entries]
+
+    def _alt(self, entry: Entry) -> str:
+        """An entry belongs to this variety if its paradigm does, or the others would not build."""
+        used = (piece.reference["n"] for piece in entry.pieces if isinstance(piece, Paradigm))
+        return "" if self._of_one_variety.isdisjoint(used) else self.dictionary.profile.alt
+
+    @cached_property
+    def _of_one_variety(self) -> set[str]:
+        return set(self._document.root.xpath("pardefs/pardef[@alt]/@n"))
 
     def _block(self, indent: str, lines: list[str]) -> str:
         if faulty := next(filter(_NOT_XML.search, lines), None):

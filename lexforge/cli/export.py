@@ -56,6 +56,12 @@ def export_lexicon(
     mapping: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your changes to the tag mapping.")
     ] = None,
+    section: Annotated[
+        str | None, typer.Option(metavar="ID", help="The section of the dix for new entries.")
+    ] = None,
+    author: Annotated[
+        str | None, typer.Option(metavar="NAME", help='Sign new entries of the dix: a="NAME".')
+    ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Overwrite an imported lexicon or corpus file.")
     ] = False,
@@ -69,7 +75,9 @@ def export_lexicon(
     since = since.astimezone() if since else None
     if since_round is not None:
         since = end_of_round(project, since_round)
-    options = ExportOptions(language, since, analysis_only, tags, mapping)
+    options = ExportOptions(
+        language, since, analysis_only, tags, mapping, section=section, author=author
+    )
     report = export(project, format_, output, options, force=force)
     place = "standard output" if str(output) == "-" else output
     say(f"Wrote {report.count:,} {report.unit} to {place}.")

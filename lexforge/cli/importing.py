@@ -15,6 +15,11 @@ app = typer.Typer()
 
 _EXAMPLES = 8
 
+VarietyOption = Annotated[
+    str | None,
+    typer.Option(metavar="VALUE", help="Take the variety of a dix that has this attribute."),
+]
+
 
 @app.command("import")
 def import_files(
@@ -29,6 +34,12 @@ def import_files(
     language: Annotated[
         str | None, typer.Option(help="A code such as hr, sr or sl, or a language .toml file.")
     ] = None,
+    alt: VarietyOption = None,
+    var: VarietyOption = None,
+    lang: VarietyOption = None,
+    v: VarietyOption = None,
+    vl: VarietyOption = None,
+    vr: VarietyOption = None,
     encoding: EncodingOption = "utf-8",
     columns: Annotated[
         str, typer.Option(help="A table's columns, e.g. lemma,form,-,tag. A dash skips one.")
@@ -47,9 +58,11 @@ def import_files(
     """Import a lexicon, or a newer version of it. Creates the store."""
     from lexforge.importers import import_lexicon
 
+    variety = {"alt": alt, "var": var, "lang": lang, "v": v, "vl": vl, "vr": vr}
     reports = import_lexicon(
         files,
         language=language,
+        variety={key: value for key, value in variety.items() if value is not None},
         store=context.obj,
         encoding=encoding,
         columns=[name.strip() for name in columns.split(",")] if columns else (),

@@ -13,24 +13,25 @@ if TYPE_CHECKING:
 
 __all__ = ["FORMATS", "ExportOptions", "ExportReport", "export"]
 
+_UNTAGGED = ("language", "since", "analysis_only")
+_FIXED_TAGS = (*_UNTAGGED, "mapping")
+_SPLICED = ("section", "author")
+
 
 class ExportFormat(NamedTuple):
     module: str  # in lexforge; it has `write(project, path, options)`
     summary: str
     file_name: str  # a customary one
-    options: tuple[str, ...] = ExportOptions._fields
+    options: tuple[str, ...] = (*_FIXED_TAGS, "tags")
     suffixes: tuple[str, ...] = ()  # if it is a folder: of its files, after the language's code
 
 
-_UNTAGGED = ("language", "since", "analysis_only")
-_FIXED_TAGS = (*_UNTAGGED, "mapping")
-
 FORMATS = {
     "dix": ExportFormat(
-        "formats.dix.writing", "the Apertium dictionary, with every edit", "lexicon.dix", ()
+        "formats.dix.writing", "the Apertium dictionary, with every edit", "lexicon.dix", _SPLICED
     ),
     "diff": ExportFormat(
-        "formats.dix.diff", "those edits alone, for patch or git apply", "lexicon.diff", ()
+        "formats.dix.diff", "those edits alone, for patch or git apply", "lexicon.diff", _SPLICED
     ),
     "expanded": ExportFormat(
         "formats.dix.expanded", "every form in lt-expand's notation", "expanded.txt", _UNTAGGED

@@ -17,6 +17,9 @@ from lexforge.files.opening import as_our_errors, open_bytes
 
 _HEAD_BYTES = 65_536
 _PROLOG = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?]\s*)?>)*+", re.DOTALL)
+_LEXC = re.compile(
+    r"\A(?:\s*[!#].*)*+\s*(?:Multichar_Symbols\b|LEXICON +\S+ *[!#\r\n]|PATTERNS *[#\r\n])"
+)
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$")
 _NO_DATA = re.compile(r"(?i)^\W|^__MACOSX|readme|licen[cs]e|copying|changelog|\.(xsd|dtd|md)$")
 _ZIP_FAULTS = (
@@ -137,6 +140,13 @@ def _format_of(member: Member, *, strict: bool) -> Format | None:
     """XML goes by its root element. None, or if `strict` an error, for XML of another kind."""
     # The markup is ASCII in every encoding that XML comes in, with zero bytes between in UTF-16.
     text = _head(member).replace(b"\0", b"").decode("ascii", "ignore")
+    if _LEXC.search(text) or _COMPRESSED.sub("", member.name.lower()).endswith((".lexc", ".lexd")):
+        if strict:
+            raise LexforgeError(
+                f"{member.name} is a lexc or lexd file, and those are not supported. Import a dix, "
+                "or a table of form, lemma and tag, such as one made from hfst-fst2strings."
+            )
+        return None
     prolog = _PROLOG.match(text)
     start = prolog.end() if prolog else 0
     root = re.match(r"<([\w:.-]+)[\s>/]", text[start:])

@@ -17,6 +17,8 @@ class ExportOptions(NamedTuple):
     analysis_only: bool | None = None  # forms that are read but never written; None: by format
     tags: str | None = None  # "msd", "msd-sl" or "source"; None: by format
     mapping: Path | None = None  # the user's changes to the tag mapping
+    section: str | None = None  # of a dix, for new entries
+    author: str | None = None  # their attribute `a`
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files import opening, writing
+from lexforge.formats.dix.varieties import in_variety
 from lexforge.formats.inputs import Format, find_members
 from lexforge.importers import versions
 from lexforge.languages import Language, find_language, language_from_setting, language_setting
@@ -39,6 +40,7 @@ def import_lexicon(
     paths: Sequence[str | Path],
     *,
     language: str | None = None,
+    variety: Mapping[str, str] | None = None,
     store: str | Path | None = None,
     encoding: str = "utf-8",
     columns: Sequence[str] = (),
@@ -49,6 +51,7 @@ def import_lexicon(
 
     Each becomes a newer version of the source that it resembles, or else an additional source.
     `replacing` (the name of a source) and `add` settle that by hand.
+    `variety` picks a view of a dix, as in {"alt": "oc@aran"}; the store remembers it.
     """
     if replacing and (add or len(paths) != 1):
         raise LexforgeError("--replace goes with one file, and without --add.")
@@ -56,10 +59,14 @@ def import_lexicon(
         with Project(store) as project:
             is_new = False
             chosen = find_language(language) if language else project.language
+            with suppress(LexforgeError):  # An empty store has no language.
+                if chosen.code == language == project.language.code:
+                    chosen = in_variety(chosen, project.language.dix)
     except MissingStoreError:
         if not language:
             raise LexforgeError("A new store needs its language: add --language hr, say.") from None
         is_new, chosen = True, find_language(language)
+    chosen = in_variety(chosen, variety or {})
 
     read = [read_source(Path(path), chosen, encoding=encoding, columns=columns) for path in paths]
     with Project(store, create=True) as project:

@@ -135,7 +135,7 @@ def test_a_malformed_pattern_is_refused_with_its_line():
 
 @pytest.mark.parametrize("language", [Language("oc"), Language("oc", dix={"alt": "typo"})])
 def test_a_language_must_pick_one_of_the_varieties(language):
-    with pytest.raises(LexforgeError, match=r'alt = aran, gascon.*dix = \{ alt = "aran" \}'):
+    with pytest.raises(LexforgeError, match=r"alt = aran, gascon.*--alt aran or --alt gascon"):
         reading.parse_source(
             "x.dix", document('<group alt="aran"/><group alt="gascon"/>'), language
         )

@@ -10,13 +10,18 @@ from lexforge.project import Project
 
 
 def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
-    state = DixState(project)
+    state = DixState(project, options)
+    patch = dix_patch(state)
+    with writing(path) as stream:
+        stream.write(patch)
+    return ExportReport(len(state.added) + len(state.retired), "changed lexemes")
+
+
+def dix_patch(state: DixState) -> bytes:
+    """The diff as a file, in the dictionary's own encoding. `dix_diff` is only for reading."""
     if not state.content:
         raise LexforgeError(
             "A diff needs an imported dix, and this store has none. For only the additions, "
             "run: lexforge export triples --since DATE -o new.tsv"
         )
-    patch = state.splice().patch(state.name)
-    with writing(path) as stream:
-        stream.write(patch)
-    return ExportReport(len(state.added) + len(state.retired), "changed lexemes")
+    return state.splice().patch(state.path)

@@ -11,7 +11,7 @@ from apertium_dix import Listing
 from apertium_dix.listing import Block, Run
 from lexforge.formats.dix.entries import EntryWriter
 from lexforge.formats.dix.listing import stored_listing
-from lexforge.formats.dix.reading import parse_dictionary
+from lexforge.formats.dix.varieties import parse_dictionary
 from lexforge.formats.dix.writing import DixState
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import writing

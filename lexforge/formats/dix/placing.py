@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 import apertium_dix
-from apertium_dix import Dictionary, Splice
+from apertium_dix import Splice
 from lexforge.formats.dix.entries import EntryWriter
 from lexforge.formats.dix.grouping import LEXEME_MARK, EntryGrouper, Group
 from lexforge.formats.dix.reading import Conversion
@@ -28,13 +28,13 @@ class Place(NamedTuple):
 
 
 def splice_edits(
-    dictionary: Dictionary,
+    splice: Splice,
     added: Sequence[Lexeme],
     retired: Sequence[Lexeme],
     paradigms: Mapping[str, Paradigm],
 ) -> Splice:
-    """The splice that makes the dictionary hold these changes. `paradigms` are those they use."""
-    editor = _Editor(dictionary, {lexeme.lemma for lexeme in (*added, *retired)}, paradigms)
+    """Make the splice's dictionary hold these changes. `paradigms` are those they use."""
+    editor = _Editor(splice, {lexeme.lemma for lexeme in (*added, *retired)}, paradigms)
     for lexeme in retired:
         editor.retire(lexeme)
     for lexeme in sorted(added, key=lambda lexeme: lexeme.lemma.casefold()):
@@ -46,11 +46,10 @@ def splice_edits(
 
 
 class _Editor:
-    def __init__(
-        self, dictionary: Dictionary, lemmas: set[str], paradigms: Mapping[str, Paradigm]
-    ) -> None:
+    def __init__(self, splice: Splice, lemmas: set[str], paradigms: Mapping[str, Paradigm]) -> None:
+        dictionary = splice.dictionary
         self.entries = dictionary.entries
-        self.splice = Splice(dictionary)
+        self.splice = splice
         self.writer = EntryWriter(paradigms, dictionary.paradigms)
         self.retired: dict[str, list[Line]] = defaultdict(list)
         self.added: dict[str, list[list[Line]]] = defaultdict(list)

@@ -10,15 +10,15 @@ from unicodedata import normalize
 import re2
 
 import apertium_dix
-from apertium_dix import Dictionary, Pair, Profile, regex, symbols
+from apertium_dix import Dictionary, Pair, regex, symbols
 from apertium_dix.collector import collector_paused
-from apertium_dix.profile import GROUP_ATTRIBUTES
 from apertium_dix.symbols import analysis, surface
 from lexforge import progress
-from lexforge.errors import LexforgeError, did_you_mean
+from lexforge.errors import LexforgeError
 from lexforge.files.opening import open_bytes
 from lexforge.formats.dix.grouping import EntryGrouper
 from lexforge.formats.dix.listing import LISTING_FILE, packed_listing
+from lexforge.formats.dix.varieties import check_variety, parse_dictionary
 from lexforge.languages import Language
 from lexforge.lexicon import Entry, Paradigm, Pattern, Row
 from lexforge.lexicon.source import DIX, Source
@@ -40,7 +40,7 @@ def read(path: Path, language: Language) -> Source:
             raise LexforgeError(f"{path}: a dictionary may have at most {MAX_BYTES:,} bytes.")
         dictionary = parse_dictionary(path.name, content, language)
         source = _source(dictionary, language)
-        source.build_products[LISTING_FILE] = packed_listing(dictionary)
+        source.build_products[LISTING_FILE] = packed_listing(dictionary, language)
         return source
 
 
@@ -53,7 +53,7 @@ def parse_source(name: str, content: bytes, language: Language) -> Source:
 def _source(dictionary: Dictionary, language: Language) -> Source:
     name, content = dictionary.document.name, dictionary.document.content
     _refuse_bilingual(dictionary)
-    warnings = list(_check_variety(dictionary, language))
+    warnings = list(check_variety(dictionary, language))
     warnings += [f"{name}:{fault}" for fault in apertium_dix.compiler_faults(dictionary)]
     converted = Conversion(dictionary, dictionary.entries)
     for paradigm in dictionary.paradigms.values():
@@ -71,16 +71,6 @@ def _source(dictionary: Dictionary, language: Language) -> Source:
         skipped=+converted.skipped,
         warnings=warnings,
     )
-
-
-def parse_dictionary(name: str, content: bytes, language: Language) -> Dictionary:
-    for key, value in language.dix.items():
-        if key not in Profile._fields or not isinstance(value, str):
-            raise LexforgeError(
-                f"The language {language.code} has dix.{key} = {value!r}. Give text for any of: "
-                f"{', '.join(Profile._fields)}.{did_you_mean(key, Profile._fields)}"
-            )
-    return apertium_dix.parse(content, Profile(**language.dix), name)
 
 
 class Conversion:
@@ -211,24 +201,3 @@ def _refuse_bilingual(dictionary: Dictionary) -> None:
             f"{dictionary.document.name} has tags on the left, so it is a bilingual dictionary. "
             "Import the language's monolingual one."
         )
-
-
-def _check_variety(dictionary: Dictionary, language: Language) -> Iterator[str]:
-    """Refuse a language that picks none of the varieties on offer: half the words would be lost."""
-    groups = list(dictionary.document.root.iter("group"))
-    for attribute in GROUP_ATTRIBUTES:
-        offered = sorted({value for each in groups for value in each.get(attribute, "").split()})
-        chosen = language.dix.get(attribute)
-        if not offered or chosen in offered:
-            continue
-        problem = (
-            f"{dictionary.document.name} has groups for {attribute} = {', '.join(offered)}, "
-            f"and the language {language.code} picks none of them."
-        )
-        if chosen and len(offered) == 1:
-            yield problem
-        else:
-            raise LexforgeError(
-                f"{problem} Give --language one that does, or a .toml file with the line: "
-                f'dix = {{ {attribute} = "{offered[0]}" }}'
-            )

@@ -7,7 +7,7 @@ import apertium_dix
 from apertium_dix import Splice
 from lexforge.formats.dix.entries import EntryWriter
 from lexforge.formats.dix.placing import splice_edits
-from lexforge.formats.dix.reading import parse_dictionary
+from lexforge.formats.dix.varieties import parse_dictionary
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import COMPRESSIONS, writing
 from lexforge.lexicon import Lexicon
@@ -27,13 +27,15 @@ _EMPTY_DICTIONARY = """\
 class DixState:
     """The stored dix, if there is one, and the edits to it, read at one moment."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, options: ExportOptions | None = None) -> None:
         self.language = project.language
+        self.options = options or ExportOptions()
         with project.store.reading() as db:
             source = sources.dix(db)
             self.content, self.added, self.retired = sources.dix_edits(db)
             self.paradigms = lexicon_of(db, [*self.added, *self.retired]).paradigms
         self.name = _uncompressed(source.name) if source else f"{self.language.code}.dix"
+        self.path = _path_in_diff(source.path, project) if source and source.path else self.name
 
     def edited_content(self) -> bytes:
         if self.content and not (self.added or self.retired):
@@ -41,11 +43,14 @@ class DixState:
         return self.splice().content()
 
     def splice(self) -> Splice:
+        section, author = self.options.section or "", self.options.author or ""
         if self.content:
-            dictionary = parse_dictionary(self.name, self.content, self.language)
-            return splice_edits(dictionary, self.added, self.retired, self.paradigms)
+            splice = Splice(
+                parse_dictionary(self.name, self.content, self.language), section, author
+            )
+            return splice_edits(splice, self.added, self.retired, self.paradigms)
         empty = _EMPTY_DICTIONARY.format(alphabet=self._alphabet())
-        splice = Splice(apertium_dix.parse(empty.encode()))
+        splice = Splice(apertium_dix.parse(empty.encode()), section, author)
         writer = EntryWriter(self.paradigms, {})
         splice.add([entry for lexeme in self.added for entry in writer.entries(lexeme)])
         return splice
@@ -62,7 +67,7 @@ class DixState:
 
 
 def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
-    state = DixState(project)
+    state = DixState(project, options)
     content = state.edited_content()
     with writing(path) as stream:
         stream.write(content)
@@ -80,9 +85,23 @@ def dix_diff(project: Project) -> str:
     """The edits to the imported dictionary as a unified diff; "" with no edits or no dix."""
     state = DixState(project)
     if state.content and (state.added or state.retired):
-        return state.splice().diff(state.name)
+        return state.splice().diff(state.path)
     return ""
 
 
 def _uncompressed(name: str) -> str:
-    return Path(name).stem if Path(name).suffix in COMPRESSIONS else name
+    return name.removesuffix(Path(name).suffix) if Path(name).suffix in COMPRESSIONS else name
+
+
+def _path_in_diff(imported: str, project: Project) -> str:
+    """The dix as seen from here or from the store, but never from above its git repository."""
+    parts = Path(imported).parts
+    for folder in (Path(), *([project.store.path.parent] if project.store.path else [])):
+        # The project may have moved since the import, with its files.
+        for start in range(1, len(parts)):
+            if (folder / (path := Path(*parts[start:]))).is_file():
+                root = next((x for x in path.parents if (folder / x / ".git").exists()), Path())
+                return _uncompressed(path.relative_to(root).as_posix())
+    path = Path(imported)
+    root = next((x for x in path.parents if (x / ".git").exists()), path.parent)
+    return _uncompressed(path.relative_to(root).as_posix())

@@ -6,8 +6,10 @@ from tempfile import TemporaryDirectory
 
 import streamlit as st
 
+from apertium_dix import DixError
 from lexforge.exporters import FORMATS, export
-from lexforge.formats.dix.writing import dix_diff
+from lexforge.formats.dix.diff import dix_patch
+from lexforge.formats.dix.writing import DixState, dix_diff
 from lexforge.review import session
 
 MOST_DIFF_LINES = 1000
@@ -31,12 +33,22 @@ def diff_at(stamp: str) -> str:
     return dix_diff(session.project())
 
 
+@st.cache_data(max_entries=1, show_spinner="Comparing...")
+def patch_at(stamp: str) -> bytes:
+    return dix_patch(DixState(session.project()))
+
+
 exporting, comparing = st.columns([1, 2], gap="large")
 with comparing:
     st.markdown("**Changes to the imported dix**")
-    if diff := diff_at(session.project().version().stamp):
+    if diff := diff_at(stamp := session.project().version().stamp):
         lines = diff.splitlines()
-        st.download_button("Download the diff", diff, "lexforge.diff", on_click="ignore")
+        try:
+            st.download_button(
+                "Download the diff", patch_at(stamp), "lexforge.diff", on_click="ignore"
+            )
+        except DixError as error:
+            st.text(str(error))
         st.code("\n".join(lines[:MOST_DIFF_LINES]), "diff", height=500 if lines[22:] else "content")
         if rest := lines[MOST_DIFF_LINES:]:
             st.caption(f"The download has {len(rest):,} more lines.")
