@@ -5,12 +5,15 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from shlex import quote
+from typing import NamedTuple
 
 from lexforge import progress
 from lexforge.errors import LexforgeError, did_you_mean
-from lexforge.lexicon import Lexeme, Lexicon
+from lexforge.lexicon import Analysis, Lexeme, Lexicon
 from lexforge.lexicon.analyser import MAX_WORD_LENGTH
-from lexforge.lexicon.tables import generates_its_lemma
+from lexforge.lexicon.initials import InitialUsage, split_initial, with_initial, without_initial
+from lexforge.lexicon.multiwords import multiword_like
+from lexforge.lexicon.tables import generates_its_lemma, table_of
 from lexforge.lexicon.templates import (
     ROOT,
     TAIL,
@@ -29,6 +32,13 @@ from lexforge.tagsets.attributes import CATEGORY
 
 class AlreadyExistsError(LexforgeError):
     """The lexicon has all that the new lexeme would add."""
+
+
+class Overlap(NamedTuple):
+    """What the lexicon has under a new lexeme's lemma."""
+
+    namesakes: list[Lexeme]  # also those that the variety leaves out
+    readings: list[Analysis]  # of the lemma, as a form of other words
 
 
 def add_lexeme(
@@ -54,6 +64,17 @@ def adding_batch(project: Project, lexeme: Lexeme) -> int:
         return decisions.load(db, decisions.on_lexeme(lexeme.id))[0].batch
 
 
+def overlap_of(project: Project, lexeme: Lexeme) -> Overlap:
+    """The other lexemes that a person should see before trusting that this one is new."""
+    with project.store.reading() as db:
+        namesakes = lexemes.by_lemmas(db, [lexeme.lemma], lexemes.NOT_REMOVED)
+    readings = project.lexicon_for([lexeme.lemma]).analyze(lexeme.lemma)
+    return Overlap(
+        [each for each in namesakes if each.id != lexeme.id],
+        [x for x in readings if x.lexeme and x.lexeme.lemma != lexeme.lemma == x.form],
+    )
+
+
 def draft_lexeme(
     project: Project, lemma: str, *, like: str | None = None, paradigm: str | None = None
 ) -> Lexeme:
@@ -75,7 +96,7 @@ def draft_lexeme(
             raise LexforgeError(f"There is no paradigm {paradigm!r}.{hint}")
     templates = paradigm_templates(lexicon.paradigms[paradigm])
     if draft := _first_fit(lemma, templates, lexicon):
-        return draft
+        return _initial_usage(project, lemma).applied(draft)
     raise _misfit(lemma, f"by {paradigm}", templates)
 
 
@@ -97,11 +118,21 @@ def homonym_drafts(
         raise LexforgeError(f"The lexicon has no lemma {wanted}. {hint}")
     # That a dix reads "color" and never writes it says nothing of a word that inflects like it.
     models = [each for each in models if _forms(each, lexicon)] or [*map(_two_way, models)]
-    choices = [_templates(model, lexicon) for model in models]
-    drafts = [draft for each in choices if (draft := _first_fit(lemma, each, lexicon))]
-    if not drafts:
-        raise _misfit(lemma, f"like {like!r}", choices[0][-1:])
-    return list(dict.fromkeys(drafts))
+    usage = _initial_usage(project, lemma)
+    drafts = [
+        _opening_like(model, draft, usage, lexicon)
+        for model in models
+        if (draft := _inflected_like(lemma, without_initial(model, lexicon), lexicon))
+    ]
+    if drafts:
+        return list(dict.fromkeys(drafts))
+    if " " in lemma or " " in like:
+        raise LexforgeError(
+            f"{lemma!r} cannot inflect like {like!r} word by word. Name a model of as many words, "
+            "which end alike. If only the last word changes, give --paradigm alone."
+        )
+    plain = without_initial(models[0], lexicon)
+    raise _misfit(lemma, f"like {like!r}", _templates(plain, lexicon)[-1:])
 
 
 def checked_lemma(lemma: str) -> str:
@@ -134,6 +165,15 @@ def store_lexemes(db: Connection, drafts: Sequence[Lexeme], origin: Origin) -> l
 def describe(lexeme: Lexeme) -> str:
     """Name a lexeme in a message: "ulica (kralji/ca__n)"."""
     return f"{lexeme.lemma} ({', '.join(_paradigms_of(lexeme)) or lexeme.word_class})"
+
+
+def summarise(project: Project, lexeme: Lexeme, limit: int = 12) -> str:
+    """`describe`, and the first few forms."""
+    with project.store.reading() as db:
+        table = table_of(lexeme, lexicon_of(db, [lexeme]))
+    forms = list(dict.fromkeys([lexeme.lemma, *(cell.form for cell in table)]))
+    more = f" and {len(forms) - limit} more" if len(forms) > limit else ""
+    return f"{describe(lexeme)}: {', '.join(forms[:limit])}{more}"
 
 
 def _obvious_one(project: Project, drafts: Sequence[Lexeme], like: str) -> Lexeme:
@@ -189,6 +229,35 @@ def _forms(lexeme: Lexeme, lexicon: Lexicon) -> set[str]:
 
 def _two_way(lexeme: Lexeme) -> Lexeme:
     return lexeme._replace(entries=tuple(each._replace(generable=True) for each in lexeme.entries))
+
+
+def _inflected_like(lemma: str, model: Lexeme, lexicon: Lexicon) -> Lexeme | None:
+    if " " in model.lemma:
+        draft = multiword_like(lemma, model, lexicon)
+    elif " " in lemma and len(_forms(model, lexicon)) > 1:
+        return None  # Rijeka does not say what becomes of "Stara" in Stara Gradiška.
+    elif not (draft := _first_fit(lemma, _templates(model, lexicon), lexicon)):
+        draft = multiword_like(lemma, model, lexicon, gap="-")
+    return draft if draft and generates_its_lemma(draft, lexicon) else None
+
+
+def _initial_usage(project: Project, lemma: str) -> InitialUsage:
+    """Most dictionaries have no initial paradigm, and then their lexemes need not be read."""
+    with project.store.reading() as db:
+        stemless = lexemes.by_stems(db, [""], lexemes.IN_USE)
+        few = lexicon_of(db, [each for each in stemless if each.lemma[:1] == lemma[0]])
+    needed = any(split_initial(each, few)[0] for each in few.lexemes)
+    return InitialUsage(project.lexicon() if needed else few)
+
+
+def _opening_like(model: Lexeme, draft: Lexeme, usage: InitialUsage, lexicon: Lexicon) -> Lexeme:
+    """The draft with the model's mutation if it begins alike, and else with that of its letter."""
+    own = split_initial(model, lexicon)[0]
+    usual = usage.usual(draft, always=bool(own))
+    begins_alike = usual and (
+        own.letters == usual.letters if own else model.lemma.startswith(usual.letters)
+    )
+    return with_initial(own if begins_alike else usual, draft)
 
 
 def _templates(model: Lexeme, lexicon: Lexicon) -> list[Template]:

@@ -53,31 +53,33 @@ def without_initial(lexeme: Lexeme, lexicon: Lexicon) -> Lexeme:
     return lexeme._replace(entries=entries)
 
 
+def with_initial(initial: Initial | None, lexeme: Lexeme) -> Lexeme:
+    """The reverse of `without_initial`. The lexeme stays as it is unless all stems begin so."""
+    texts = [lexeme.lemma, *(text for x in lexeme.entries for text in (x.stem, x.lemma_stem))]
+    if initial is None or not all(text.startswith(initial.letters) for text in texts):
+        return lexeme
+    cut = len(initial.letters)
+    rest = (x._replace(stem=x.stem[cut:], lemma_stem=x.lemma_stem[cut:]) for x in lexeme.entries)
+    return join_initial(initial, lexeme._replace(lemma=lexeme.lemma[cut:], entries=tuple(rest)))
+
+
 class InitialUsage:
     """Which initial paradigm a lexicon gives to which words."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
         self._by_letter: dict[str, list[tuple[Initial | None, Lexeme]]] = defaultdict(list)
         for lexeme in lexicon.lexemes:
             self._by_letter[lexeme.lemma[:1]].append((split_initial(lexeme, lexicon)[0], lexeme))
         self._votes: dict[tuple[str, str, str], Counter[Initial | None]] = {}
 
-    def applied(self, lexeme: Lexeme, *, always: bool = False) -> Lexeme:
-        """A spelt-out lexeme with the initial that most words like it have, if they have one.
+    def usual(self, lexeme: Lexeme, *, always: bool = False) -> Initial | None:
+        """What most words like this one have. `always` passes over those that have none."""
+        ranked = (initial for initial, _ in self._vote(lexeme).most_common())
+        return next((initial for initial in ranked if initial or not always), None)
 
-        `always` passes over the words that have none.
-        """
-        votes = self._vote(lexeme)
-        ranked = [each for each, _ in votes.most_common() if each or not always]
-        if not ranked or (initial := ranked[0]) is None:
-            return lexeme
-        cut = len(initial.letters)
-        entries = tuple(
-            x._replace(stem=x.stem[cut:], lemma_stem=x.lemma_stem[cut:]) for x in lexeme.entries
-        )
-        joined = join_initial(initial, lexeme._replace(lemma=lexeme.lemma[cut:], entries=entries))
-        return joined if without_initial(joined, self._lexicon) == lexeme else lexeme
+    def applied(self, lexeme: Lexeme) -> Lexeme:
+        """A spelt-out lexeme with its usual initial."""
+        return with_initial(self.usual(lexeme), lexeme)
 
     def _vote(self, lexeme: Lexeme) -> Counter[Initial | None]:
         """The initials of the words that begin alike and are closest in their inflection."""

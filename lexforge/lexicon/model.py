@@ -29,8 +29,8 @@ class Row(NamedTuple):
 
     def headword(self) -> str:
         """The lemma as people cite it: "look up" for Apertium's `look<vblex># up`."""
-        uninflected = self.tag.partition("># ")[2]
-        return f"{self.lemma} {uninflected}" if uninflected else self.lemma.replace("# ", " ")
+        uninflected = self.tag.partition(">#")[2]
+        return self.lemma + uninflected if uninflected else self.lemma.replace("# ", " ")
 
     def join(self, endings: Iterable["Row"]) -> list["Row"]:
         """Append each ending, leaving out results that work in neither direction."""

@@ -1,25 +1,19 @@
 """A lexeme's table of cells, and where tables differ."""
 
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from lexforge.lexicon.analyser import Lexicon
 from lexforge.lexicon.initials import split_initial
 from lexforge.lexicon.model import Lexeme, Row
 
-# Narrow enough to leave a lexicon's own tags alone: "Acc", "Abs.Sg", "N+Sg+Nom".
-_OPTIONAL = re.compile(
-    r"""
-    <(comp|sup|ssup)> | >\+                   # Apertium: degrees, and joined words
-    | ^(A[fgops-]|R[gr-])[cse][a-z-]*$        # MULTEXT-East: degrees
-    | ^(P[pds][ps][mzs][a-z-]+|R[sd][rs])$    # the same in Slovene letters, as in Sloleks
-    | \b(CMPR|SPRL)\b | \bDegree=(Cmp|Sup)\b  # UniMorph, Universal Dependencies
-    """,
-    re.VERBOSE,
-)
+_PATTERNS = tomllib.loads(Path(__file__).with_name("tags.toml").read_text("utf-8"))
+_OPTIONAL = re.compile("|".join(_PATTERNS["optional"].values()))
 
 
 class Cell(NamedTuple):
@@ -38,6 +32,13 @@ class Difference(NamedTuple):
 def is_optional(tag: str) -> bool:
     """Whether a lexeme is the same word without this row, as "brz" is without "najbrži"."""
     return bool(_OPTIONAL.search(tag))
+
+
+@lru_cache(maxsize=100_000)
+def inherent_tags(tag: str, word_class: str) -> str:
+    """The part of a tag that all rows of such a lexeme share, as a noun's do its gender."""
+    found = re.search(_PATTERNS["inherent"].get(word_class, ""), tag)
+    return found[0] if found else ""
 
 
 def table_of(lexeme: Lexeme, lexicon: Lexicon) -> list[Cell]:

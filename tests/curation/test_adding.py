@@ -31,7 +31,16 @@ OTHER_STYLES = f"""<dictionary><pardefs>
 {pardef("tv", vblex_tv_inf="", vblex_tv_p3="s")}
 {pardef("iv", vblex_tv_inf="", vblex_iv_p3="s")}
 {pardef("ant", np_ant="", np_ant_gen="s")}{pardef("top", np_top="", np_top_gen="s")}
+<pardef n="k"><e><i>k</i></e><e r="LR"><p><l>g</l><r>k</r></p></e></pardef>
+<pardef n="m"><e><i>m</i></e><e r="LR"><p><l>v</l><r>m</r></p></e></pardef>
 </pardefs><section id="main" type="standard">
+<e lm="kador"><par n="k"/><i>ador</i><par n="n"/></e><e lm="kilo"><i>kilo</i><par n="n"/></e>
+<e lm="mamm"><par n="m"/><i>amm</i><par n="n"/></e><e lm="aval"><i>aval</i><par n="n"/></e>
+<e lm="rule of law"><i>rule</i><par n="n"/><p><l> of law</l><r><g> of law</g></r></p></e>
+<e lm="runner-up"><i>runner</i><par n="n"/><p><l>-up</l><r><g>-up</g></r></p></e>
+<e lm="ice cube"><i>ice<b/>cube</i><par n="n"/></e>
+<e lm="Velika Gorica"><p><l>Velika Gorica</l><r>Velika Gorica<s n="sg"/><s n="nom"/></r></p></e>
+<e lm="Velika Gorica"><p><l>Velikoj Gorici</l><r>Velika Gorica<s n="sg"/><s n="dat"/></r></p></e>
 <e lm="kind"><par n="un"/><i>kind</i><par n="adj"/></e>
 <e lm="overkind"><i>over</i><par n="un"/><i>kind</i><par n="adj"/></e>
 <e lm="look up"><i>look</i><par n="tv"/><p><l><b/>up</l><r><g><b/>up</g></r></p></e>
@@ -60,6 +69,17 @@ def english():
         ("fair", "kind", '<par n="un"/><i>fair</i><par n="adj"/>'),
         ("overfair", "overkind", '<i>over</i><par n="un"/><i>fair</i><par n="adj"/>'),
         ("pick  up", "look up", '<i>pick</i><par n="tv"/><p><l><b/>up</l><r><g><b/>up</g></r></p>'),
+        (
+            "turn off",
+            "look up",
+            '<i>turn</i><par n="tv"/><p><l><b/>off</l><r><g><b/>off</g></r></p>',
+        ),
+        ("passer-by", "runner-up", '<i>passer</i><par n="n"/><p><l>-by</l><r><g>-by</g></r></p>'),
+        ("mor", "kador", '<par n="m"/><i>or</i><par n="n"/>'),
+        ("mor", "aval", '<par n="m"/><i>or</i><par n="n"/>'),
+        ("kambr", "kador", '<par n="k"/><i>ambr</i><par n="n"/>'),
+        ("kafe", "kilo", '<i>kafe</i><par n="n"/>'),
+        ("ambleg", "kador", '<i>ambleg</i><par n="n"/>'),
         ("dog", "color", '<i>dog</i><par n="n"/>'),
         ("dog", "round", '<i>dog</i><par n="n"/>'),
         ("dog", "fruit", '<i>dog</i><par n="n"/>'),
@@ -77,12 +97,46 @@ def test_models_in_other_styles_and_with_idle_homonyms(english, lemma, like, con
         ("down", "up", "several"),
         ("blog", "walk", "several"),
         ("Rome", "Paris", "several"),
+        ("hot dog", "aval", "word by word"),
+        ("Novi Sad", "Velika Gorica", "word by word"),
+        ("Mala Nova Gradiška", "Velika Gorica", "word by word"),
+        ("turn", "look up", "word by word"),
         ("superfair", "overkind", "a lemma in over-"),
     ],
 )
 def test_what_the_model_leaves_open_is_not_guessed(english, lemma, like, message):
     with pytest.raises(LexforgeError, match=message):
         add_lexeme(english, lemma, like=like)
+
+
+@pytest.mark.parametrize(
+    ("lemma", "like", "other_form"),
+    [
+        ("Nova Gradiška", "Velika Gorica", "Novoj Gradiški"),
+        ("point of view", "rule of law", "points of view"),
+        ("put up with", "look up", "puts up with"),
+        ("hot air balloon", "ice cube", "hot air balloons"),
+        ("New Rome", "ice cube", "New Romes"),
+    ],
+)
+def test_each_word_inflects_as_the_models(english, lemma, like, other_form):
+    assert forms(english, add_lexeme(english, lemma, like=like)) == {lemma, other_form}
+
+
+def test_words_that_an_induced_paradigm_holds_are_replaced_too():
+    Path("hr.tsv").write_text("Nova Cesta\tNova Cesta\tNpfsn\nNove Ceste\tNova Cesta\tNpfsg\n")
+    import_lexicon(["hr.tsv"], language="hr")
+    with Project() as project:
+        added = add_lexeme(project, "Crna Gora", like="Nova Cesta")
+        assert project.lexicon().inflect(added)[1] == Row("Crne Gore", "Crna Gora", "Npfsg")
+
+
+def test_the_command_shows_namesakes_and_words_that_have_the_lemma_as_a_form(project, run):
+    added, namesake = run("add", "grad", "--like", "prozor").stdout.splitlines()
+    assert "gradovi" not in added and namesake.startswith("The lexicon also has: grad (grad__n)")
+    assert (
+        "prozora is already a form of prozor <n>" in run("add", "prozora", "--like", "žena").stdout
+    )
 
 
 def test_a_lemma_is_added_in_the_script_of_the_lexicon():

@@ -1,6 +1,5 @@
 """Gathering the entries of a dix into lexemes, which the format does not mark."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import NamedTuple
 import apertium_dix
 from lexforge.lexicon import Entry, Lexeme, Lexicon, Paradigm, Row
 from lexforge.lexicon.model import commonest_word_class
+from lexforge.lexicon.tables import inherent_tags
 
 # A comment such as c="lexeme 2" says which entries of a lemma belong together.
 LEXEME_MARK = "lexeme "
@@ -17,8 +17,6 @@ LEXEME_MARK = "lexeme "
 # These keep the work linear in a file that has one lemma on every line.
 _MAX_NAMESAKES = 20
 _MAX_ENTRIES = 300
-_NOUNS = ("n", "np")
-_FROM_NUMBER_ON = re.compile(r"<(sg|du|pl|sp|ND)>.*")
 
 
 class Cells(NamedTuple):
@@ -36,8 +34,7 @@ class Cells(NamedTuple):
         cited = [row for row in own if row.form == row.lemma]
         word_class = commonest_word_class([row.tag for row in cited or own])
         tags = frozenset(row.tag for row in rows)
-        nominal = (x for x in tags if word_class in _NOUNS and x.startswith(f"<{word_class}>"))
-        genders = frozenset(_FROM_NUMBER_ON.sub("", tag) for tag in nominal)
+        genders = frozenset(inherent_tags(tag, word_class) for tag in tags) - {""}
         return cls(word_class, tags, genders, bool(cited))
 
 
