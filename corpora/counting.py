@@ -25,6 +25,7 @@ class FileCount(NamedTuple):
     words: int = 0
     skipped: dict[str, int] = {}  # noqa: RUF012
     problem: str = ""  # why the file adds nothing
+    remark: str = ""  # which columns were read
 
 
 def count_words(paths: Iterable[Path], options: Options | None = None) -> pl.DataFrame:
@@ -48,9 +49,8 @@ def count_files(
                 passages = Passages(stream)
                 for block in passages:
                     tally.add(number, block)
-                files.append(
-                    FileCount(path, passages.format, stream.digest(), 0, dict(passages.skipped))
-                )
+                file = FileCount(path, passages.format, stream.digest(), 0, dict(passages.skipped))
+                files.append(file._replace(remark="; ".join(dict.fromkeys(stream.remarks))))
         except CorpusError as error:
             files.append(FileCount(path, problem=str(error)))
     whole = [number for number, file in enumerate(files) if not file.problem]

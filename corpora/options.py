@@ -13,15 +13,17 @@ class Options:
 
     format: str | None = None
     encoding: str = "utf-8"
-    column: int | None = None  # of the word in a vertical file or a frequency list, from 1
+    column: int | None = None  # of the word or text in a vertical file, list or table, from 1
     text_field: str | None = None  # in JSON Lines, Parquet or CSV; "a.b" is b inside a
     languages: list[str] = field(default_factory=list)  # leave out text labelled otherwise
     transliteration: dict[str, str] = field(default_factory=dict)  # in lower case: љ to lj
+    count_column: int | None = None  # in a frequency list, from 1
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding)
-        if self.column is not None and self.column < 1:
-            raise CorpusError(f"There is no column {self.column}: the first column is 1.")
+        for column in (self.column, self.count_column):
+            if column is not None and column < 1:
+                raise CorpusError(f"There is no column {column}: the first column is 1.")
 
     @property
     def is_utf8(self) -> bool:

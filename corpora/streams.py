@@ -34,6 +34,7 @@ class Stream:
         self.options = options
         self.path = path  # None if the bytes cannot be read a second time
         self.line_number = 1  # of the first line of the current block
+        self.remarks: list[str] = []  # what a reader chose, for the report
         self.on_read: Callable[[], None] = lambda: None
         self._raw = raw
         self._digest = xxh3_128()

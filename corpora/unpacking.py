@@ -1,5 +1,6 @@
 """From a file's bytes to those of its text: compression, and what is no text at all."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +21,7 @@ _COMPRESSIONS = {
     b"\x28\xb5\x2f\xfd": "zst",
     b"\x50\x2a\x4d\x18": "zst",  # as pzstd begins it
 }
-_SAVE_AS_TEXT = 'Save it as plain text, or a sheet as "CSV UTF-8".'
+_SAVE_AS_TEXT = 'Save it as plain text, or a damaged or huge sheet as "CSV UTF-8".'
 _NOT_TEXT = {
     b"PK\x03\x04": f"a zip archive or an office document. Unpack an archive. {_SAVE_AS_TEXT}",
     b"\xd0\xcf\x11\xe0": f"an office document. {_SAVE_AS_TEXT}",
@@ -72,6 +73,11 @@ def check_text(name: str, head: bytes, encoding: str) -> None:
         raise CorpusError(
             f"{name} is not text in {encoding}. If it is UTF-16, add --encoding utf-16."
         )
+    # In cp1250, UTF-8 decodes without an error: "Naša" as "NaĹˇa".
+    as_utf8 = codecs.getincrementaldecoder("utf-8")("replace").decode(head)
+    is_utf8 = not as_utf8.isascii() and "\ufffd" not in as_utf8
+    if is_utf8 and not codecs.lookup(encoding).name.startswith("utf"):
+        raise CorpusError(f"{name} is UTF-8, not {encoding}. Give it without --encoding.")
 
 
 def undecodable(error: UnicodeError, encoding: str) -> tuple[int, str]:

@@ -12,6 +12,7 @@ A reader yields blocks of plain UTF-8, or frames of passages. Only `text` is req
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 from typing import Protocol
 
@@ -36,7 +37,9 @@ from corpora.formats import (
 from corpora.options import Options
 from corpora.streams import Stream
 from corpora.unpacking import check_text
+from corpora.workbooks import may_be_workbook, read_sheets
 
+_CONTAINERS = ("tar", "workbook")
 _LEXICON = re.compile(r"\s*(?:<[?!].*)?<(?:dictionary|[Ll]exicon|LexicalResource)[\s>]", re.DOTALL)
 
 
@@ -57,11 +60,27 @@ class _Tar:
             if self.recognises(member):
                 raise CorpusError(f"{member.name} is an archive in an archive. Unpack the outer.")
             yield from FORMATS[format_of(member)].read(member)
+            stream.remarks += member.remarks
+
+
+class _Workbook:
+    """Sheets that hold frequency lists or texts."""
+
+    def recognises(self, stream: Stream) -> bool:
+        return may_be_workbook(stream.head)
+
+    def read(self, stream: Stream) -> Iterator[pl.DataFrame | bytes]:
+        options = replace(stream.options, encoding="utf-8")
+        for name, lines in read_sheets(stream.read, stream.name):
+            sheet = Stream(name, BytesIO("\n".join(lines).encode()), options)
+            yield from FORMATS[format_of(sheet)].read(sheet)
+            stream.remarks += sheet.remarks
 
 
 # In the order in which they are tried.
 FORMATS: dict[str, Reader] = {
     "tar": _Tar(),
+    "workbook": _Workbook(),
     "parquet": parquet,
     "wet": wet,
     "tei": tei,
@@ -85,8 +104,9 @@ def check_format(name: str | None) -> None:
 def format_of(stream: Stream) -> str:
     """The format that the options name, or else the one that the content shows."""
     check_format(stream.options.format)
-    if FORMATS["tar"].recognises(stream):
-        return "tar"
+    for container in _CONTAINERS:
+        if FORMATS[container].recognises(stream):
+            return container
     name = stream.options.format or _recognised(stream)
     if name != "parquet":
         check_text(stream.name, stream.head, stream.options.encoding)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import polars as pl
 
 from corpora.streams import Stream
+from corpora.tables import headings_of
 
 # CLASSLA-web and FineWeb, HPLT, OSCAR. "a.b" is b inside a.
-_TEXT = ("text", "content", "raw_content", "body", "sentence", "tekst", "besedilo")
 _URL = ("url", "u", "warc_headers.warc-target-uri", "metadata.url", "meta.url", "domain")
 _LANGUAGE = ("lang", "language", "metadata.identification.label", "metadata.language")
 
@@ -21,7 +21,7 @@ class Fields(NamedTuple):
 
 
 def text_fields(stream: Stream) -> Sequence[str]:
-    return [stream.options.text_field] if stream.options.text_field else _TEXT
+    return [stream.options.text_field] if stream.options.text_field else headings_of("text")
 
 
 def choose_fields(stream: Stream, present: Collection[str]) -> Fields:

@@ -1,84 +1,142 @@
-"""A CSV or TSV file with a header, in which one column holds texts, such as posts or articles."""
+"""A CSV or TSV file in which one column holds texts, such as posts or articles."""
 
-import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
+from corpora.formats import frequencies, sentences, vertical
 from corpora.formats.records import choose_fields, paragraphs, text_fields
-from corpora.streams import BLOCK_BYTES, MAX_RECORD_BYTES, Stream
+from corpora.streams import BLOCK_BYTES, Stream
+from corpora.tables import MAX_TITLE_ROWS, Sample, column_name, header_row, samples, split
 
-# Between tabs, a quote is more often a text's own than the file's.
-_DIALECTS: list[dict[str, Any]] = [
-    {"delimiter": "\t", "quoting": csv.QUOTE_NONE},
-    *({"delimiter": each, "skipinitialspace": True} for each in "\t,;"),
-]
-_SAMPLED_ROWS = 20
-_MAX_TITLE_ROWS = 5
+_SAMPLED_LINES = 200
 _UNEVEN = "rows with more or fewer cells than the header"
 
 
-class _Layout(NamedTuple):
-    dialect: dict[str, Any]
-    header: list[str]
-    first_row: int
+class _Table(NamedTuple):
+    delimiter: str
+    header: Sequence[str]  # empty if there is none
+    first_row: int  # among those that are not empty
+    rows: list[list[str]]  # the first few that have the usual width
+    names_its_text: bool = False
 
 
 def recognises(stream: Stream) -> bool:
-    return _layout(stream) is not None
+    if (table := _find_table(stream)) is None:
+        return False
+    if table.names_its_text:
+        return True
+    others = (sentences,) if _prose_columns(table) else (sentences, frequencies, vertical)
+    is_list = header_row([table.header], ["form", "frequency"]) is not None
+    return not (is_list or any(other.recognises(stream) for other in others))
 
 
 def read(stream: Stream) -> Iterator[pl.DataFrame]:
-    if (layout := _layout(stream)) is None:
+    if (table := _find_table(stream)) is None:
         raise stream.error("found no header with a column of texts. Name it with --field.")
-    dialect, header, first_row = layout
-    fields = choose_fields(stream, header)._asdict()
-    csv.field_size_limit(MAX_RECORD_BYTES)
-    lines = (line for block in stream.blocks() for line in io.StringIO(block.decode(), newline=""))
-    reader = csv.reader(lines, strict=True, **dialect)
-    rows = islice(_filled(reader), first_row, None)
-    try:
-        while batch := _batch(rows):
-            even = [row for row in batch if len(row) == len(header)]
-            columns = {
-                key: [name and row[header.index(name)] for row in even]
-                for key, name in fields.items()
-            }
-            yield paragraphs(pl.DataFrame(columns, dict.fromkeys(fields, pl.String)))
-            if uneven := len(batch) - len(even):
-                yield pl.DataFrame({"text": [""] * uneven, "skipped": _UNEVEN})
-    except csv.Error as error:
-        raise stream.error_at(
-            reader.line_num,
-            f"a quoted cell is not closed as CSV requires ({error}). Correct the quotes, or "
-            "count all columns with --format text.",
-        ) from None
+    header, width = table.header, len(table.rows[0])
+    if table.names_its_text and not stream.options.column:
+        fields = choose_fields(stream, header)._asdict().items()
+        columns = {key: header.index(name) for key, name in fields if name}
+    else:
+        columns = {"text": _text_column(stream, table)}
+    stream.remarks.append(f"text from {column_name(columns['text'], header)}")
+    lines = (line for block in stream.blocks() for line in _lines(block.decode()))
+    filled = (row for row in split(lines, table.delimiter, stream.name) if "".join(row).strip())
+    rows = islice(filled, table.first_row, None)
+    while batch := _batch(rows):
+        even = [row for row in batch if len(row) == width]
+        cells = {
+            key: [row[columns[key]] if key in columns else None for row in even]
+            for key in ("text", "url", "language")
+        }
+        yield paragraphs(pl.DataFrame(cells, dict.fromkeys(cells, pl.String)))
+        if uneven := len(batch) - len(even):
+            yield pl.DataFrame({"text": [""] * uneven, "skipped": _UNEVEN})
 
 
-def _layout(stream: Stream) -> _Layout | None:
+def _find_table(stream: Stream) -> _Table | None:
+    lines = list(islice(_lines(stream.head_text), _SAMPLED_LINES))
+    found = [
+        Sample(delimiter, [row for row in rows if any(row)])
+        for delimiter, rows in samples(lines)
+        if delimiter != " "
+    ]
+    headed = (_headed(stream, each) for each in found)
+    even = (_even(stream, each) for each in found)
+    return next(filter(None, headed), None) or next(filter(None, even), None)
+
+
+def _headed(stream: Stream, sample: Sample) -> _Table | None:
     """A header that names a text, above rows that are as wide, with more than single words."""
     wanted = text_fields(stream)
-    for dialect in _DIALECTS:
-        reader = csv.reader(io.StringIO(stream.head_text, newline=""), **dialect)
-        rows = list(islice(_filled(reader), _SAMPLED_ROWS))
-        for number, names in enumerate(rows[: _MAX_TITLE_ROWS + 1], 1):
-            header = [name if name in wanted else name.strip().lower() for name in names]
-            text = next((header.index(name) for name in wanted if name in header), None)
-            # "tekst" may also be a word of a frequency list, or a token beside its lemma.
-            if text is None or header.count(header[text]) > 1 or any(map(str.isdigit, header)):
-                continue
-            even = [row for row in rows[number:] if len(row) == len(header)]
-            is_table = len(header) > 1 and 2 * len(even) >= len(rows[number:])
-            if is_table and any(" " in row[text] for row in even):
-                return _Layout(dialect, header, number)
+    for number, names in enumerate(sample.rows[: MAX_TITLE_ROWS + 1], 1):
+        header = [name if name in wanted else name.lower() for name in names]
+        # "tekst" may also be a word of a frequency list, or a token beside its lemma.
+        text = next((name for name in wanted if name in header), None)
+        if not text or header.count(text) > 1 or any(map(str.isdigit, header)):
+            continue
+        even = [row for row in sample.rows[number:] if len(row) == len(header)]
+        is_table = len(header) > 1 and 2 * len(even) >= len(sample.rows[number:])
+        if is_table and any(" " in row[header.index(text)] for row in even):
+            return _Table(sample.delimiter, header, number, even, True)
     return None
 
 
-def _filled(rows: Iterable[list[str]]) -> Iterator[list[str]]:
-    return (row for row in rows if any(map(str.strip, row)))
+def _even(stream: Stream, sample: Sample) -> _Table | None:
+    """Rows of one width, which running text does not have, and perhaps a header in any words."""
+    delimiter, rows = sample
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    even = [row for row in rows if len(row) == width]
+    # Prose has a space after its commas, and may be indented with tabs.
+    is_prose = delimiter != "\t" and not any(
+        cell[:1].strip() for line in stream.head_lines[:20] for cell in line.split(delimiter)[1:2]
+    )
+    is_even = len(even) >= max(2, 0.9 * len(rows)) and sum(map(any, zip(*even, strict=True))) > 1
+    if is_prose or not is_even or vertical.has_sentences(stream):
+        return None
+    first, *rest = even
+    is_header = any(
+        not heading.isdigit() and all(row[n].isdigit() for row in rest)
+        for n, heading in enumerate(first)
+    )
+    if is_header and not any(map(frequencies.PROSE.search, first)):
+        return _Table(delimiter, first, rows.index(first) + 1, rest)
+    return _Table(delimiter, [], 0, even)
+
+
+def _prose_columns(table: _Table) -> list[int]:
+    """Those in which most cells have several words, the longest first."""
+    lengths = {
+        n: sum(map(len, column))
+        for n, column in enumerate(zip(*table.rows, strict=True))
+        # "Case=Acc Gender=Fem" is no prose, and nor is "Noun common feminine" in every row.
+        if 2 * len({x for x in column if frequencies.PROSE.search(x) and "=" not in x})
+        >= len(column)
+    }
+    longest = max(lengths.values(), default=0)
+    return [n for n in sorted(lengths, key=lambda n: -lengths[n]) if 2 * lengths[n] > longest]
+
+
+def _text_column(stream: Stream, table: _Table) -> int:
+    width, chosen = len(table.rows[0]), stream.options.column
+    if chosen and chosen > width:
+        raise stream.error(f"there is no column {chosen}, only {width}. Choose with --column.")
+    columns = [chosen - 1] if chosen else _prose_columns(table)
+    if len(columns) != 1:
+        raise stream.error(
+            f"it is unclear which of the table's {width} columns holds the text. Choose one with "
+            "--column, or count all with --format text."
+        )
+    return columns[0]
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line.removesuffix("\n") for line in io.StringIO(text, newline=None))
 
 
 def _batch(rows: Iterator[list[str]]) -> list[list[str]]:

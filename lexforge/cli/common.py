@@ -1,13 +1,20 @@
 """What all commands share: the store, words from standard input, and listings."""
 
 import json
+import os
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from lexforge.errors import LexforgeError
+from lexforge.files.sheets import cell_text, tsv_lines
+from lexforge.files.sheets import printable as printable
 
 if TYPE_CHECKING:
     from lexforge.project import Project
@@ -26,8 +33,8 @@ WordsArgument = Annotated[
     typer.Argument(metavar="WORD", help="Left out: one word per line on standard input."),
 ]
 
-# Corpus text must not move the cursor or break a row.
-_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
+# A spreadsheet saves a column of words so: "romobil" or romobil;
+_AS_A_CELL = re.compile(r'"([^"]*\w[^"]*)"[;,]*|(.*\w)[;,]+')
 
 
 def open_project(context: typer.Context) -> "Project":
@@ -48,8 +55,12 @@ def given_words(words: list[str] | None, encoding: str = "utf-8") -> list[str]:
     """The words on the command line, or else those on standard input."""
     from lexforge.files.opening import STANDARD_STREAM, read_lines
 
+    for word in words or ():
+        if Path(word).suffix and os.path.isfile(word):  # noqa: PTH113, it may be too long a name
+            raise LexforgeError(f"{word} is a file. To give the words in it, write: < {word}")
     stripped = (word.strip() for word in words or read_lines(STANDARD_STREAM, encoding))
-    return [unicodedata.normalize("NFC", word) for word in stripped if word]
+    bare = (cell[1] or cell[2] if (cell := _AS_A_CELL.fullmatch(x)) else x for x in stripped)
+    return [unicodedata.normalize("NFC", word) for word in bare if word]
 
 
 def print_rows(
@@ -61,12 +72,13 @@ def print_rows(
         return
     records = list(rows)
     header = list(columns or (records[0] if records else ()))
-    lines = [header, *([_cell(row.get(name)) for name in header] for row in records)]
     if format_ is Format.TSV:
-        sys.stdout.writelines("\t".join(line) + "\n" for line in lines if line)
+        values = ([row.get(name) for name in header] for row in records)
+        sys.stdout.writelines(tsv_lines(filter(None, [header, *values])))
     elif records:
         from rich.cells import cell_len  # A stress mark takes no room, and a Chinese sign two.
 
+        lines = [header, *([cell_text(row.get(name)) for name in header] for row in records)]
         widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
         is_number = [type(records[0].get(name)) in (int, float) for name in header]
         for line in lines:
@@ -81,16 +93,3 @@ def print_rows(
 def say(message: str) -> None:
     """Print a remark for the user, apart from the results."""
     print(message, file=sys.stderr)
-
-
-def printable(text: str) -> str:
-    """The text without control characters."""
-    return text.translate(_CONTROLS)
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return ", ".join(map(_cell, value))
-    if isinstance(value, float):
-        value = round(value, 4)
-    return "" if value is None else printable(str(value))

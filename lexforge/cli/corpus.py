@@ -16,6 +16,7 @@ from lexforge.cli.common import (
     print_rows,
     say,
 )
+from lexforge.files.sheets import printable
 
 if TYPE_CHECKING:
     from lexforge.counting import Added
@@ -37,14 +38,17 @@ def add(
         typer.Option(
             "--format",
             help="text, vertical, prevertical, conllu, jsonl, parquet, tei, html, wet, sentences, "
-            "frequencies or tar. Default: told from the content.",
+            "frequencies or table. Default: told from the content.",
         ),
     ] = None,
     encoding: Annotated[
         str | None, typer.Option(help="The files' text encoding, e.g. cp1250. Default: utf-8.")
     ] = None,
     column: Annotated[
-        int | None, typer.Option(help="The word's column in a vertical file or a list, from 1.")
+        int | None, typer.Option(help="The column of the word or the text, from 1.")
+    ] = None,
+    count_column: Annotated[
+        int | None, typer.Option(help="The column of a frequency list's counts, from 1.")
     ] = None,
     field: Annotated[
         str | None, typer.Option(help="The text's field in JSON Lines or Parquet.")
@@ -62,7 +66,9 @@ def add(
     """Count the words of text or of frequency lists, compressed or not."""
     from lexforge.counting import Options, add_corpus
 
-    options = Options(format_, encoding or "utf-8", column, field, language or [])
+    options = Options(
+        format_, encoding or "utf-8", column, field, language or [], count_column=count_column
+    )
     given = options if encoding or options != Options() else None
     added = add_corpus(open_project(context), paths, given, cluster=cluster)
     _report(added)
@@ -118,6 +124,8 @@ def _report(added: "Added") -> None:
         words = sum(file.words for file in added.counted)
         formats = ", ".join(sorted({file.format for file in added.counted}))
         print(f"Counted {words:,} words in {_files(len(added.counted))} ({formats}).")
+    for file in [file for file in added.counted if file.remark][:_NAMED_AT_MOST]:
+        print(printable(f"{Path(file.path).name}: {file.remark}."))
     if added.unchanged:
         print(f"Skipped {_files(len(added.unchanged))} that had not changed.")
     if added.copies:

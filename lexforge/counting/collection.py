@@ -75,7 +75,7 @@ def add_corpus(
     digests = {file.digest for file in stored_files(project) if file.path not in replaced}
     added = Added([], unchanged, [], [], ignored_labels)
     for file in read:
-        is_copy = file.digest in digests or (file.piped and file == before.get(file.path))
+        is_copy = file.digest in digests or (file.piped and file.path in before)
         (added.failed if file.problem else added.copies if is_copy else added.counted).append(file)
         digests.add(file.digest)
     return added

@@ -125,4 +125,5 @@ def _record(
         skipped=counted.skipped,
         problem=problem,
         piped=piped,
+        remark=counted.remark,
     )

@@ -11,6 +11,8 @@ from typing import Any, BinaryIO, cast
 
 from corpora.errors import CorpusError
 from corpora.unpacking import check_encoding, check_text, undecodable, unpacked
+from corpora.workbooks import may_be_workbook, read_sheets
+from lexforge import progress
 from lexforge.errors import LexforgeError
 
 STANDARD_STREAM = Path("-")
@@ -31,7 +33,7 @@ def name_of(path: Path) -> str:
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield the lines of a text file in NFC, without line ends or a BOM."""
+    """Yield the lines of a text file in NFC, without line ends or a BOM; of a workbook as TSV."""
     with open_bytes(path) as stream:
         yield from decode_lines(stream, name_of(path), encoding)
 
@@ -43,6 +45,12 @@ def decode_lines(stream: BinaryIO, name: str, encoding: str = "utf-8") -> Iterat
     buffered: Any = stream if is_buffered else io.BufferedReader(cast(io.RawIOBase, stream))
     with as_our_errors():
         check_encoding(encoding)
+        if may_be_workbook(buffered.peek()):
+            first, *others = read_sheets(buffered.read, name)
+            if others:
+                progress.note(f"Read {first.name}, and not {len(others)} further sheet(s).")
+            yield from (unicodedata.normalize("NFC", line) for line in first.lines)
+            return
         check_text(name, buffered.peek(), encoding)
     text = io.TextIOWrapper(buffered, encoding)
     number = 0

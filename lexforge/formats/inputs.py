@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from enum import StrEnum
 from functools import partial
+from io import BytesIO
 from pathlib import Path, PurePath
 from typing import BinaryIO, NamedTuple
 
 from corpora.unpacking import check_ratio, unpacked
+from corpora.workbooks import may_be_workbook, read_sheets
 from lexforge.errors import LexforgeError
 from lexforge.files.opening import as_our_errors, open_bytes
 
@@ -31,6 +33,7 @@ _ZIP_FAULTS = (
     UnicodeDecodeError,
 )
 _DATA_SUFFIXES = ("", ".xml", ".dix", ".metadix", ".tsv", ".csv", ".tbl", ".tab", ".txt")
+_WORKBOOK_SUFFIXES = (".xlsx", ".ods", ".xls")
 
 
 class Format(StrEnum):
@@ -55,6 +58,7 @@ class Member(NamedTuple):
 
     name: str
     open: Callable[[], AbstractContextManager[BinaryIO]]
+    is_sheet: bool = False  # of a workbook: it is UTF-8, and may hold notes and no lexicon
 
 
 class Found(NamedTuple):
@@ -72,6 +76,8 @@ def find_members(path: Path, name: str) -> Found:
             for each in sorted(path.rglob("*"))
             if each.is_file()
         }
+    elif _is_office_document(path, _head(whole)):
+        return Found(Format.TABLE, _sheets(whole))
     elif _head(whole).startswith(b"PK\x03\x04"):
         inside = _zip_members(path, name)
     else:
@@ -89,22 +95,40 @@ def find_members(path: Path, name: str) -> Found:
             )
         if chosen:
             used = set(chosen)
-            return Found(format_, chosen, [str(at) for at in inside if inside[at] not in used])
-    raise LexforgeError(f"{name} holds no lexicon: no Sloleks XML, and no .tsv, .csv or .tbl file.")
+            others = [str(at) for at in inside if inside[at] not in used]
+            return Found(format_, [each for whole in chosen for each in _sheets(whole)], others)
+    raise LexforgeError(f"{name} holds no lexicon: no Sloleks XML, and no table or workbook.")
 
 
 def _has_data_suffix(path: PurePath) -> bool:
     suffix = PurePath(_COMPRESSED.sub("", path.name.lower())).suffix
     is_version = suffix[1:].isdigit()  # hrLex_v1.3.gz
-    return suffix in _DATA_SUFFIXES or is_version
+    return suffix in (*_DATA_SUFFIXES, *_WORKBOOK_SUFFIXES) or is_version
+
+
+def _is_office_document(path: Path, head: bytes) -> bool:
+    """Most are zip archives, with a list of their parts."""
+    if not (may_be_workbook(head) and head.startswith(b"PK")):
+        return may_be_workbook(head)
+    with _zip_faults(str(path)), zipfile.ZipFile(path) as archive:
+        return bool({"[Content_Types].xml", "META-INF/manifest.xml"} & {*archive.namelist()})
+
+
+def _sheets(member: Member) -> list[Member]:
+    """A workbook's sheets, or any other file as it is."""
+    if not may_be_workbook(_head(member)):
+        return [member]
+    with member.open() as stream, as_our_errors():
+        sheets = read_sheets(stream.read, member.name)
+    return [
+        Member(name, partial(BytesIO, "\n".join(lines).encode()), True) for name, lines in sheets
+    ]
 
 
 def _zip_members(path: Path, name: str) -> dict[PurePath, Member]:
     with _zip_faults(name), zipfile.ZipFile(path) as archive:
         inside = sorted(each.filename for each in archive.infolist() if not each.is_dir())
         check_ratio(name, path.stat().st_size, sum(each.file_size for each in archive.infolist()))
-    if {"[Content_Types].xml", "META-INF/manifest.xml"} & {*inside}:
-        raise LexforgeError(f'{name} is an office document. Save the sheet as "CSV UTF-8" first.')
     return {
         PurePath(each): Member(f"{name}/{each}", partial(_open_zipped, path, each))
         for each in inside

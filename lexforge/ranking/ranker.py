@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 
 from lexforge.errors import LexforgeError, did_you_mean
+from lexforge.files.typed import is_word
 from lexforge.lexicon.analyser import MAX_WORD_LENGTH
 from lexforge.lexicon.templates import Root, shared_prefix
 from lexforge.ranking.alternations import Alternations
@@ -25,7 +26,6 @@ NO_HINTS = Hints()
 _ATTESTED_SHOWN = 8
 _RESEMBLING_SHOWN = 3
 # The zero-width non-joiner and joiner print nothing, but Persian and Hindi spell with them.
-_WITHOUT_JOINERS = dict.fromkeys([0x200C, 0x200D])
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Ranker:
     def _could_be_a_word(self, word: str) -> bool:
         return (
             len(word) <= MAX_WORD_LENGTH
-            and word.translate(_WITHOUT_JOINERS).isprintable()
+            and is_word(word)
             and " " not in word
             and not self._letters.isdisjoint(word.lower())
         )

@@ -7,9 +7,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from corpora.tables import samples, split
 from lexforge import progress
-from lexforge.files.cells import likely_delimiters, split
-from lexforge.files.opening import read_lines
+from lexforge.files.opening import as_our_errors, read_lines
 from lexforge.segmentation.model import Morph, Segmentation, spelling
 from lexforge.segmentation.notation import (
     ZERO,
@@ -41,6 +41,7 @@ _LISTING_HEADER = ("form", "word_class", "morphs", "formation", "simplexes", "co
 _GUESS = re.compile(r"guess=([01]\.\d+)")
 
 
+@as_our_errors()
 def read_segmentations(path: Path, encoding: str = "utf-8") -> list[Segmentation]:
     """Read a file in any of the notations. A title or a header above the words is passed over."""
     lines = read_lines(path, encoding)
@@ -54,7 +55,7 @@ def read_segmentations(path: Path, encoding: str = "utf-8") -> list[Segmentation
     is_json = filled[0].startswith("{")
     delimiter = None
     if not is_json:
-        delimiter = next((each for each in likely_delimiters(filled) if each != " "), None)
+        delimiter = next((each for each, _ in samples(sample) if each != " "), None)
         rows = split(rows, delimiter, str(path)) if delimiter else (r.split(None, 1) for r in rows)
 
     found: list[Segmentation] = []

@@ -37,13 +37,14 @@ class CorpusFile(NamedTuple):
     skipped: dict[str, int]  # passages left out, by reason
     problem: str  # why a file that was once counted now adds nothing
     piped: bool = False
+    remark: str = ""  # which columns were read; only for the report
 
 
 def listed(db: sa.Connection) -> list[CorpusFile]:
-    *names, _ = CorpusFile._fields
+    *names, _, _ = CorpusFile._fields
     query = sa.select(*corpus_files.c[tuple(names)], corpus_files.c.counts.is_not(None))
     rows = db.execute(query)
-    files = (CorpusFile._make(row)._replace(skipped=json.loads(row.skipped)) for row in rows)
+    files = (CorpusFile(*row)._replace(skipped=json.loads(row.skipped)) for row in rows)
     return sorted(files, key=lambda file: file.path)
 
 

@@ -292,7 +292,7 @@ def test_frequency_lists(table, content):
         "Ana ima 3\nIvo ima 4\n",
         "".join(f"{number}\tkuća\n" for number in range(1, 9)),
         "1. Uvod\n2. Kraj\n",
-        "7\tsport\tDinamo je opet pobijedio\n8\tvrijeme\tsutra pada kiša\n",
+        "Da , rekla je\nNe , rekao je\n",
         "\tDa\n\tNe znam\n",
         "<p>\n\tBio jednom jedan kralj\n</p>\n",
         "Ivo\tdobar dan svima\n<br>\nAna\tdobar dan i tebi\n",

@@ -5,13 +5,14 @@ import itertools
 import unicodedata
 import zipfile
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpora.tables import split
 from lexforge.errors import LexforgeError
 from lexforge.exporters import ExportOptions, export
-from lexforge.files import cells
 
 ROWS = [
     ("ljudje", "človek", "Ncmpn"),
@@ -113,7 +114,7 @@ def test_columns_can_be_named(stored):
 )
 def test_cells_are_read_as_csv_wrote_them(rows, delimiter):
     lines = saved(rows, delimiter=delimiter).splitlines()
-    assert list(cells.split(lines, delimiter, "")) == rows
+    assert list(split(lines, delimiter, "")) == rows
 
 
 def test_another_encoding_is_named_not_guessed(stored):
@@ -345,9 +346,9 @@ def test_the_tables_of_a_zip_are_one_source(stored, tmp_path):
         archive.writestr("all/1.tsv.gz", gzip.compress(tsv(ROWS[:4]).encode()))
         archive.writestr("all/2.csv", saved([HEADER, *ROWS[4:]]))
         archive.writestr("__MACOSX/all/._2.csv", b"\xff")
-        archive.writestr("all/verbs.xlsx", b"PK")
+        archive.writestr("all/verbs.pdf", b"PK")
     (report,) = stored.take(tmp_path / "all.zip")
-    assert "1 other file(s) of all.zip were not read, such as all/verbs.xlsx" in str(
+    assert "1 other file(s) of all.zip were not read, such as all/verbs.pdf" in str(
         report.source.warnings
     )
     assert (stored.rows(), len(stored.lemmas())) == (sorted(ROWS), 5)
@@ -389,3 +390,24 @@ def test_repeated_rows_are_counted(stored):
     report = stored.put("pes\t=\tNcmsn\npes\tpes\tNcmsn\npsa\tpes\tNcmsg\n")
     assert report.source.warnings[0].endswith("merged: 1.")
     assert stored.rows() == [("pes", "pes", "Ncmsn"), ("psa", "pes", "Ncmsg")]
+
+
+def test_variants_in_a_cell_of_a_long_table_are_forms_of_their_own(stored):
+    cells = [("roko / roka", "Ncfsa"), ("roci, roki", "Ncfsd"), ("-", "Ncfsl"), ("roka", "Ncfsn")]
+    source = stored.put(tsv([HEADER, *((form, "roka", tag) for form, tag in cells)])).source
+    assert [row[0] for row in stored.rows()] == ["roci", "roka", "roka", "roki", "roko"]
+    assert source.skipped == {"rows without a form": 1}
+
+
+def test_the_sheets_of_a_workbook_are_one_source(stored, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Nouns that we have checked"])
+    for title, rows in (("first", ROWS[:5]), ("second", ROWS[5:])):
+        sheet = book.create_sheet(title)
+        for row in [HEADER, *rows]:
+            sheet.append(row)
+    book["first"].merge_cells("B2:B4")
+    book.save(tmp_path / "words.xlsx")
+    (report,) = stored.take(tmp_path / "words.xlsx", encoding="cp1250")
+    assert stored.rows() == sorted(ROWS)
+    assert report.source.skipped == {"sheets without a lexicon": 1}

@@ -1,11 +1,10 @@
 """Which column of a table is which, from its header or else from what the columns hold."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
+from corpora.tables import MAX_TITLE_ROWS, folded, header_row, role_of
 from lexforge.lexicon import details
 from lexforge.lexicon.induction import MSD_SHAPE
 
@@ -13,25 +12,9 @@ FORM, LEMMA, TAG, ID, WORD_CLASS = "form", "lemma", "tag", "id", "word class"
 FEATURE = "feature"  # a part of the tag that has its own column, such as the case
 IGNORED = "-"
 SAME_AS_FORM = "="
-MAX_TITLE_ROWS = 30
 
-_HEADERS = {
-    FORM: "form forms wordform wordforms word token surface surfaceform inflected inflectedform "
-    "inflection oblik oblika besednaoblika oblikrijeci oblikreci rijec rec beseda tvar forma "
-    "forme wortform форма словоформа облик",
-    LEMMA: "lemma lemmas lemmata lema lemme headword lexeme base baseform citationform "
-    "dictionaryform iztocnica osnovnaoblika natuknica osnovnioblik grundform лемма лема",
-    TAG: "tag tags msd msden msdsl xpos morph morphology analysis gramtag oznaka znacka "
-    "morphosyntacticdescription тег",
-    WORD_CLASS: "pos upos partofspeech wordclass class category besednavrsta vrstarijeci wortart",
-    FEATURE: "features feats ufeats case number gender person tense mood aspect degree voice "
-    "definiteness animacy sklon stevilo spol oseba padez broj rod lice kasus numerus genus",
-    ID: "id lexemeid lemmaid entryid sloleksid homonym",
-    details.FREQUENCY: "frequency freq count frekvenca frekvencija pogostnost",
-    details.PER_MILLION: "rfpm fpm permillion",
-    details.NORM: "norm norma standard standardness",
-}
-_ROLE_OF = {name: role for role, names in _HEADERS.items() for name in names.split()}
+_NAMED_ROLES = (FORM, LEMMA, TAG, WORD_CLASS, FEATURE, ID)
+_NAMED_DETAILS = (details.FREQUENCY, details.PER_MILLION, details.NORM)
 _WHOLE_TAG = re.compile(r"<.+>|(N|V|ADJ)[;.].+|[NS][cpol][mfnzs][spdem][a-z-]+")
 _NUMBER = re.compile(r"[\d.,]+([eE][-+]?\d+)?")
 # What the further columns of the published tables hold, since most have no header.
@@ -47,7 +30,7 @@ _SPELT_OUT_TAG = re.compile(r"([A-Za-z]+|_)( \S+=\S+)*|\S+=\S+")
 Rows = Sequence[Sequence[str]]
 
 
-class Layout(NamedTuple):
+class ColumnRoles(NamedTuple):
     """A role for each column. A role that is none of the above names a detail to keep."""
 
     roles: list[str]
@@ -56,7 +39,7 @@ class Layout(NamedTuple):
     wide: bool = False  # a row for each lexeme; the header of each FORM column is its tag
 
 
-def find_layout(sample: Rows, names: Sequence[str] = ()) -> Layout | None:
+def find_roles(sample: Rows, names: Sequence[str] = ()) -> ColumnRoles | None:
     """The layout of a table that begins with these rows; None if it is no lexicon.
 
     `names` stand in for the header.
@@ -78,7 +61,7 @@ def find_layout(sample: Rows, names: Sequence[str] = ()) -> Layout | None:
     first_row = start + has_header
 
     if wide_roles := _wide_roles(header, roles, columns):
-        return Layout(wide_roles, first_row, header, wide=True)
+        return ColumnRoles(wide_roles, first_row, header, wide=True)
     if not (_find_words(roles, columns) and _find_tag(roles, columns)):
         return None
     for index, column in enumerate(columns):
@@ -94,7 +77,7 @@ def find_layout(sample: Rows, names: Sequence[str] = ()) -> Layout | None:
                 else f"{header[index] or role} {index + 1}"
             )
         roles[index] = role
-    return Layout(roles, first_row, own_header)
+    return ColumnRoles(roles, first_row, own_header)
 
 
 def is_whole_tag(text: str) -> bool:
@@ -112,10 +95,11 @@ def _first_table_row(sample: Rows) -> int:
     top = sample[:MAX_TITLE_ROWS]
     filled = [sum(bool(cell.strip()) for cell in row) for row in top]
     usual = sorted(filled)[len(filled) * 3 // 4]
-    named = (n for n, row in enumerate(top) if {FORM, LEMMA} <= set(map(_role_named, row)))
+    if (named := header_row(top, (FORM, LEMMA))) is not None:
+        return named
     needed = 3 if usual > 2 else 2
     full = (n for n, row in enumerate(top) if filled[n] >= needed and row[0][:2] != "# ")
-    return next(chain(named, full), 0)
+    return next(full, 0)
 
 
 def _is_header(row: Sequence[str]) -> bool:
@@ -241,7 +225,7 @@ def _related(first: str, second: str, letters: int = 2) -> bool:
     """Whether one may be a form of the other: psa and pes, najlepši and lep."""
     if first == second:
         return True
-    first, second = sorted((_folded(first), _folded(second)), key=len)
+    first, second = sorted((folded(first), folded(second)), key=len)
     if letters == 2 and first[:1] == second[:1] != "" and len(first) < 5:
         return True
     return bool(first) and (second.startswith(first[:letters]) or first[:3] in second)
@@ -253,9 +237,7 @@ def _share(pattern: re.Pattern[str], column: Sequence[str]) -> float:
 
 
 def _role_named(name: str) -> str:
-    return name if name == IGNORED else _ROLE_OF.get(_folded(name), "")
-
-
-def _folded(text: str) -> str:
-    """Letters and digits only, without case or accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", text.casefold())))
+    if name == IGNORED:
+        return name
+    role = role_of(name)
+    return role if role in (*_NAMED_ROLES, *_NAMED_DETAILS) else ""

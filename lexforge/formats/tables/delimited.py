@@ -7,8 +7,9 @@ from itertools import chain, islice
 import polars as pl
 
 from corpora.formats import running_text_format
+from corpora.tables import samples, split
 from lexforge.errors import LexforgeError
-from lexforge.files import cells
+from lexforge.files.typed import MAY_NOT_BE_ONE_FORM, split_variants
 from lexforge.formats.records import Remarks
 from lexforge.formats.tables.columns import (
     FEATURE,
@@ -18,8 +19,8 @@ from lexforge.formats.tables.columns import (
     SAME_AS_FORM,
     TAG,
     WORD_CLASS,
-    Layout,
-    find_layout,
+    ColumnRoles,
+    find_roles,
     is_whole_tag,
 )
 from lexforge.lexicon.analyser import MAX_WORD_LENGTH
@@ -29,11 +30,13 @@ ROW_NUMBER = "\x00row"  # tells the lexemes of a wide table apart
 _SAMPLE_LINES = 5000
 _OPENING_LINES = 100
 _CELLS_IN_A_BATCH = 500_000
-_VARIANT_SEPARATOR = r"\s*[,/]\s*"
 # Soft hyphens, zero-width spaces and direction marks come along with words that are pasted.
 _INVISIBLE = "[\xad\u200b\u200e\u200f\u2060\ufeff]"
 _FORMULA_ERROR = r"^#(?:N/[AV]|[A-Z/0]{3,}[!?])$"  # #N/A, #NAME?, #DIV/0!
-_NO_FORM = r"^(?:[-–—_?∅Ø]*|#?[Nn]/[AaV]|NA|NULL)$"
+
+
+class NoLexiconError(LexforgeError):
+    """A table has no columns of forms, lemmas and tags."""
 
 
 def read_rows(
@@ -43,7 +46,7 @@ def read_rows(
     lines = iter(lines)
     sample = list(islice(lines, _SAMPLE_LINES))
     delimiter, layout = _recognise(sample, name, columns)
-    rows = cells.split(chain(sample, lines), delimiter, name)
+    rows = split(chain(sample, lines), delimiter, name)
     above = [row for row in islice(rows, layout.first_row) if any(row)]
     if titles := len(above) - any(layout.header):
         remarks.skipped["title rows"] += titles
@@ -57,14 +60,14 @@ def read_rows(
         frame = frame.filter(pl.any_horizontal(pl.exclude(ROW_NUMBER).is_not_null()))
         frame = _with_classes_alike(frame, layout, spellings)
         frame = _from_wide(frame, layout) if layout.wide else _from_long(frame, layout)
-        frames.append(_sound(frame, name, remarks, layout))
+        frames.append(_sound(_one_form_a_row(frame, name, remarks, layout), name, remarks, layout))
         first += len(batch)
     if not sum(map(len, frames)):
         raise LexforgeError(f"{name} has no row with a form, a lemma and a tag.")
     return pl.concat(frames)
 
 
-def _recognise(sample: Sequence[str], name: str, names: Sequence[str]) -> tuple[str, Layout]:
+def _recognise(sample: Sequence[str], name: str, names: Sequence[str]) -> tuple[str, ColumnRoles]:
     filled = [line for line in sample if line.strip()]
     if not filled:
         raise LexforgeError(f"{name} is empty.")
@@ -73,20 +76,14 @@ def _recognise(sample: Sequence[str], name: str, names: Sequence[str]) -> tuple[
             f"{name} is a corpus ({format_}), not a lexicon. Use: lexforge corpus add. "
             "To import its tokens even so, name its columns with --columns."
         )
-    for delimiter in cells.likely_delimiters(filled):
-        rows: list[list[str]] = []
-        try:
-            rows.extend(cells.split(sample, delimiter, name))
-        except LexforgeError:  # the sample may end inside a cell; a real fault is met again
-            if len(rows) < 2:
-                raise
+    for delimiter, rows in samples(sample):
         if max(map(len, rows)) > MAX_COLUMNS:
             raise LexforgeError(f"{name}: a table may have at most {MAX_COLUMNS} columns.")
-        layout = find_layout(rows, names)
+        layout = find_roles(rows, names)
         # Running text also falls apart at its spaces.
         if layout and (delimiter != " " or len(layout.roles) <= 5 or names):
             return delimiter, layout
-    raise LexforgeError(
+    raise NoLexiconError(
         f"{name}:{sample.index(filled[0]) + 1}: cannot find a form, a lemma and a tag in rows like "
         f"{filled[0][:80]!r}. Name the columns in a header row, or with --columns form,lemma,tag. "
         "For running text or a frequency list, use: lexforge corpus add"
@@ -107,7 +104,7 @@ def _frame(rows: list[list[str]], width: int, remarks: Remarks) -> pl.DataFrame:
 
 
 def _with_classes_alike(
-    frame: pl.DataFrame, layout: Layout, spellings: dict[str, str]
+    frame: pl.DataFrame, layout: ColumnRoles, spellings: dict[str, str]
 ) -> pl.DataFrame:
     """Write "Noun" and "noun." as the commoner "noun", or they would part a lexeme."""
     for column in _columns(layout, WORD_CLASS):
@@ -117,16 +114,16 @@ def _with_classes_alike(
     return frame
 
 
-def _columns(layout: Layout, *roles: str) -> list[pl.Expr]:
+def _columns(layout: ColumnRoles, *roles: str) -> list[pl.Expr]:
     return [pl.col(str(n)) for role in roles for n, its in enumerate(layout.roles) if its == role]
 
 
-def _kept(layout: Layout, used: Sequence[str]) -> dict[str, pl.Expr]:
+def _kept(layout: ColumnRoles, used: Sequence[str]) -> dict[str, pl.Expr]:
     roles = enumerate(layout.roles)
     return {role: pl.col(str(n)) for n, role in roles if role not in (IGNORED, *used)}
 
 
-def _from_long(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+def _from_long(frame: pl.DataFrame, layout: ColumnRoles) -> pl.DataFrame:
     (form,), (lemma,) = _columns(layout, FORM), _columns(layout, LEMMA)
     tag = _joined(_columns(layout, WORD_CLASS, FEATURE, TAG))
     if TAG in layout.roles:
@@ -147,35 +144,48 @@ def _from_long(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     )
 
 
-def _from_wide(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+def _from_wide(frame: pl.DataFrame, layout: ColumnRoles) -> pl.DataFrame:
     lemma = _columns(layout, LEMMA, FORM)[0]
     lexical = _columns(layout, WORD_CLASS, TAG, FEATURE)
     parts = [
         frame.select(
             ROW_NUMBER,
-            form=_variants(pl.col(str(n))),
+            form=pl.col(str(n)),
             lemma=lemma,
             tag=pl.lit(tag) if is_whole_tag(tag) else _joined([*lexical, pl.lit(tag)]),
             **_kept(layout, [FORM, LEMMA, TAG, WORD_CLASS, FEATURE]),
-        ).explode(FORM, empty_as_null=False, keep_nulls=False)
+        ).drop_nulls(FORM)
         for n, (tag, role) in enumerate(zip(layout.header, layout.roles, strict=True))
         if role == FORM
     ]
-    rows = pl.concat(parts).filter(~pl.col(FORM).str.contains(_NO_FORM))
-    return rows.sort(ROW_NUMBER, maintain_order=True)
+    return pl.concat(parts).sort(ROW_NUMBER, maintain_order=True)
 
 
-def _variants(cell: pl.Expr) -> pl.Expr:
-    """The forms in a cell of a wide table. A dash or "n/a" says that the lexeme has none."""
-    filled = cell.str.replace(_NO_FORM, "")
-    return filled.str.replace_all(_VARIANT_SEPARATOR, "\t").str.split("\t")
+def _one_form_a_row(
+    frame: pl.DataFrame, name: str, remarks: Remarks, layout: ColumnRoles
+) -> pl.DataFrame:
+    """Part "ruku / ruka". A dash or "n/a" says that the lexeme has no such form."""
+    is_odd = pl.col(FORM).str.contains(MAY_NOT_BE_ONE_FORM) & pl.col(LEMMA).is_not_null()
+    odd = frame.with_row_index("at").filter(is_odd)
+    if odd.is_empty():
+        return frame
+    variants = [split_variants(form, lemma) for form, lemma in odd[FORM, LEMMA].iter_rows()]
+    if not layout.wide and [] in variants:
+        first = odd[ROW_NUMBER][variants.index([])]
+        remarks.skip("rows without a form", f"{name}:{first}", variants.count([]))
+    parted = odd.with_columns(pl.Series(FORM, variants, pl.List(pl.String)))
+    rows = [
+        frame.with_row_index("at").filter(~is_odd.fill_null(False)),
+        parted.explode(FORM, empty_as_null=False, keep_nulls=False),
+    ]
+    return pl.concat(rows).sort("at", maintain_order=True).drop("at")
 
 
 def _joined(parts: Sequence[pl.Expr]) -> pl.Expr:
     return pl.concat_str(parts, separator=";", ignore_nulls=True).replace("", None)
 
 
-def _sound(frame: pl.DataFrame, name: str, remarks: Remarks, layout: Layout) -> pl.DataFrame:
+def _sound(frame: pl.DataFrame, name: str, remarks: Remarks, layout: ColumnRoles) -> pl.DataFrame:
     """Leave out the rows that cannot be used, counting them by reason."""
     words = pl.col(FORM, LEMMA, TAG)
     faults = {f"rows without a {role}": pl.col(role).is_null() for role in (FORM, LEMMA, TAG)} | {

@@ -9,12 +9,12 @@ import polars as pl
 from corpora.formats.frequencies import THOUSANDS
 from lexforge import progress
 from lexforge.errors import LexforgeError
-from lexforge.files.opening import decode_lines
+from lexforge.files.opening import as_our_errors, decode_lines
 from lexforge.formats.inputs import Member
 from lexforge.formats.records import Record, Remarks, make_record
 from lexforge.formats.tables import unimorph_reading
 from lexforge.formats.tables.columns import FORM, ID, LEMMA, TAG
-from lexforge.formats.tables.delimited import ROW_NUMBER, read_rows
+from lexforge.formats.tables.delimited import ROW_NUMBER, NoLexiconError, read_rows
 from lexforge.languages import Language
 from lexforge.lexicon.details import ACCENTS, FREQUENCY, NORM, PER_MILLION
 from lexforge.lexicon.induction import tag_parts
@@ -43,12 +43,21 @@ def read_tables(
     columns: Sequence[str],
 ) -> Iterator[Record]:
     """The lexemes of these tables. The rows of one need not be adjacent, or in one file."""
-    frames, notations = [], {}
+    frames, notations, refusals = [], {}, []
     for member in members:
-        with progress.task(f"Reading {member.name}"), member.open() as stream:
-            lines = decode_lines(stream, member.name, encoding)
-            frames.append(read_rows(lines, member.name, columns, remarks))
+        with progress.task(f"Reading {member.name}"), member.open() as stream, as_our_errors():
+            lines = decode_lines(stream, member.name, "utf-8" if member.is_sheet else encoding)
+            try:
+                frames.append(read_rows(lines, member.name, columns, remarks))
+            except NoLexiconError as error:
+                if not member.is_sheet:
+                    raise
+                refusals.append(error)
+                remarks.skip("sheets without a lexicon", member.name)
+                continue
         notations[detect_notation(frames[-1][TAG].unique(), language)] = member.name
+    if not frames:
+        raise refusals[0]
     if len(notations) > 1:
         kinds = " and ".join(f"{name} has {tags} tags" for tags, name in notations.items())
         raise LexforgeError(f"{kinds}. Import the files that you want, one by one.")

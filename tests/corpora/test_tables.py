@@ -1,0 +1,98 @@
+"""Frequency lists and tables of texts are read by their right columns, or refused."""
+
+import io
+
+import openpyxl
+import pytest
+
+from corpora import CorpusError, Options, count_files
+
+COUNTS = {"je": 12345, "kuće": 30}
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+@pytest.fixture
+def report(tmp_path):
+    def report(content):
+        (path := tmp_path / "list").write_text(content, "utf-8")
+        return count_files([path], Options())[0][0]
+
+    return report
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "lemma,word,count\nbiti,je,12345\nkuća,kuće,30\n",
+        "lemma word count\nbiti je 12345\nkuća kuće 30\n",
+        "POS;Word;Freq.\nV;je;12345\nN;kuće;30\n",
+        "word,docs,tokens\nje,7,12345\nkuće,2,30\n",
+        "rank\tword\tdocs\tn\n1\tje\t7\t12345\n2\tkuće\t2\t30\n",
+        "count,word\n12345,je\n30,kuće\n",
+        "je\t12345\t7\nkuće\t30\t2\n",
+        "je 12 345\nkuće 30\n",
+        "12 345 je\n30 kuće\n",
+        "je,12,345\nkuće,30\n",
+        "word,count\nje,12,345\nkuće,0,030\n",
+        'word,count\n",9\nje,12345\nkuće,30\n',
+        workbook(a=[["Counts"], [], ["Word", "Count"], ["je", 12345.0]], b=[["kuće", 30]]),
+    ],
+)
+def test_a_list_is_read_by_its_header_and_with_its_thousands(count, content):
+    assert count(content) == COUNTS
+
+
+def test_without_a_header_word_classes_are_not_taken_for_the_words(count):
+    assert count("".join(f"N\t{'a' * n}\t9\n" for n in range(1, 6))).keys() >= {"a", "aaaaa"}
+
+
+@pytest.mark.parametrize("content", ["je 12 345\n", "je,912,345\n", "je\t7\t345\nkuće\t2\t30\n"])
+def test_two_numbers_that_may_be_the_count_are_refused(count, content):
+    with pytest.raises(CorpusError, match=r"unclear which number.*--count-column"):
+        count(content)
+    assert count(content, count_column=3)["je"] == 345
+
+
+def test_the_report_names_the_columns_and_counts_every_row_that_is_left_out(report):
+    headed = report("lemma,word,count\nbiti,je,n/a\nkuća,kuće,30\npas,psa,3\n")
+    assert headed.remark == "words from column 2 (word), counts from column 3 (count)"
+    bare = report("je,n/a\nkuće,30\npsa,3\n")
+    assert headed.skipped == bare.skipped == {"lines without a word and a count": 1}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '7,ana,sport,"Da, opet je tu"\n8,ivo,vrijeme,sutra pada kiša\n',
+        "ana;5;Da, opet je tu\nivo;12;sutra pada kiša\n",
+        "a1\tana\t2024-01-01\tDa, opet je tu\na2\tivo\t2024-01-02\tsutra pada kiša\n",
+        "br|autor|objava\n1|Ana Kos|Da, opet je tu\n2|Ivo Ivić|sutra pada kiša\n",
+        workbook(a=[["user", "Text"], ["ana", "Da, opet\nje tu"], ["ivo", "sutra pada kiša"]]),
+    ],
+)
+def test_only_the_texts_of_a_table_are_counted(count, content):
+    assert count(content) == dict.fromkeys(["Da", "opet", "je", "tu", "sutra", "pada", "kiša"], 1)
+
+
+@pytest.mark.parametrize(
+    "content", ["kuća,house\npas,dog\n", "kuća je tu\tit is here\npas je tu\tthe dog too\n"]
+)
+def test_a_table_with_no_obvious_column_of_texts_is_refused(count, content):
+    with pytest.raises(CorpusError, match=r"unclear which .* --column"):
+        count(content)
+    assert count(content, column=1).keys() <= {"kuća", "pas", "je", "tu"}
+
+
+def test_a_workbook_needs_no_encoding_and_utf8_is_never_read_as_another(count):
+    assert count(workbook(a=[["kuće", 30]]), encoding="cp1250") == {"kuće": 30}
+    with pytest.raises(CorpusError, match="is UTF-8, not cp1250"):
+        count("Naša", encoding="cp1250")
