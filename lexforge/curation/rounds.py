@@ -17,7 +17,8 @@ from lexforge.store.queue import ExampleLine, Item
 from lexforge.store.rounds import Round
 
 DEFAULT_SIZE = 10_000
-EXAMPLES = 3
+EXAMPLES = 10
+_FORMS_WITH_EXAMPLES = 3
 # A queue is made from this many unknown forms for each item: some are noise, some share a lexeme.
 _FORMS_PER_ITEM = 4
 _FEWEST_FORMS = 20_000  # so that a short queue also has its lexemes' rare forms
@@ -94,7 +95,7 @@ def run_round(project: Project, size: int = DEFAULT_SIZE) -> RoundReport:
             new_items=0 if this is last else queue.count_new(db, this.number),
             waiting=queue.count_by_kind(db, queue.ItemState.OPEN),
             flagged=sum(queue.count_by_kind(db, queue.ItemState.FLAGGED).values()),
-            decided=decisions.count_by_action(db, since, decisions.VERDICT),
+            decided=decisions.count_by_action(db, since, decisions.IN_FORCE),
             seconds=round(time.monotonic() - started, 2),
         )
 
@@ -149,9 +150,9 @@ def _item(word: UnknownWord) -> Item:
 
 def _with_examples(project: Project, items: Sequence[Item]) -> Iterator[Item]:
     """Examples are found now, because that means reading the corpus. They vary in form."""
-    wanted = [form for item in items for form, _ in item.forms[:EXAMPLES]]
+    wanted = [form for item in items for form, _ in item.forms[:_FORMS_WITH_EXAMPLES]]
     found = concordances(project, wanted, EXAMPLES)
     for item in items:
-        by_turns = chain(*zip_longest(*(found.get(form, []) for form, _ in item.forms[:EXAMPLES])))
+        by_turns = chain(*zip_longest(*(found.get(form, []) for form, _ in item.forms)))
         lines = [ExampleLine(line.left, line.word, line.right) for line in by_turns if line]
         yield item._replace(examples=tuple(lines[:EXAMPLES]))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lexforge.lexicon.tables import Cell
 from lexforge.tagsets import Tagset
-from lexforge.tagsets.attributes import CATEGORY, OTHER, read_data
+from lexforge.tagsets.attributes import CATEGORY, NAME_TYPE, OTHER, other_in_words, read_data
 
 Attributes = Mapping[str, str]
 
@@ -74,10 +74,7 @@ def words_for(attributes: Attributes, names: Iterable[str] | None = None) -> lis
     """Attributes as a linguist says them: ["noun", "masculine", "inanimate"]."""
     words = []
     for name in attributes if names is None else filter(attributes.get, names):
-        value = attributes[name]
-        if name == OTHER and "+" in value:  # Apertium's n.f+pos, vblex.inf+htjeti
-            joined = value.rpartition("+")[2]
-            value = "possessive" if joined == "pos" else f"with {joined}"
+        value = other_in_words(attributes[name]) if name == OTHER else attributes[name]
         words.append(_PLAIN_WORDS.get((name, value), value))
     return list(filter(None, words))
 
@@ -100,16 +97,21 @@ def lay_out(lemma: str, table: Sequence[Cell], tagset: Tagset) -> list[Grid]:
 
 
 def summary(grids: Sequence[Grid], tagset: Tagset) -> list[str]:
-    """What holds for the whole lexeme: ["verb", "perfective", "transitive", "intransitive"]."""
+    """What holds for the whole lexeme: ["verb", "perfective", "transitive or intransitive"]."""
     if not grids:
         return []
     main = [each for grid in grids if grid.family == grids[0].family for each in _in(grid, tagset)]
-    lexical = (word for each in main for word in words_for(each.attributes, LEXICAL))
     shared = dict(_shared(main))
     if "Number" in shared and len(main) > 1:
         shared["Number"] += " only"
-    names = [name for name in shared if name not in _NOT_OF_THE_LEXEME]
-    return list(dict.fromkeys([*words_for(shared, names), *lexical]))
+    unsaid = (*_NOT_OF_THE_LEXEME, *LEXICAL, *(["Type"] if NAME_TYPE in shared else []))
+    words = words_for(shared, [name for name in shared if name not in unsaid])
+    words += [" or ".join(_values(main, name)) for name in LEXICAL]
+    return list(filter(None, dict.fromkeys(words)))
+
+
+def _values(tagged: list[_Tagged], name: str) -> list[str]:
+    return list(filter(None, _headings(tagged, [name])))
 
 
 def _in(grid: Grid, tagset: Tagset) -> Iterator[_Tagged]:

@@ -101,10 +101,14 @@ def _verdict(table: sa.FromClause) -> Condition:
 
 
 def _overtaken() -> Condition:
-    """Whether a later decision that still stands is about the same word or lexeme."""
+    """Whether a later decision that still stands is about the same word or lexeme.
+
+    A word's two opinions are independent: only its settlement builds on them.
+    """
     later, mine, theirs = decisions.alias(), effects.alias(), effects.alias()
     stands = _verdict(later) & (later.c.id > decisions.c.id)
-    same_word = sa.exists().where(stands, later.c.word == decisions.c.word, later.c.word != "")
+    builds = (later.c.stage == Stage.FINAL.value) | (later.c.stage == decisions.c.stage)
+    same_word = sa.exists().where(stands, builds, _same_word(later))
     same_lexeme = sa.exists().where(
         stands,
         mine.c.decision_id == decisions.c.id,
@@ -114,8 +118,21 @@ def _overtaken() -> Condition:
     return same_word | same_lexeme
 
 
+def _in_force() -> Condition:
+    """Whether a verdict is more than an opinion, and the last word on its item."""
+    later = decisions.alias()
+    settles = _verdict(later) & (later.c.id > decisions.c.id) & (later.c.stage == Stage.FINAL.value)
+    binding = _verdict(decisions) & (decisions.c.stage != Stage.SECOND.value)
+    return binding & ~sa.exists().where(settles, _same_word(later))
+
+
+def _same_word(other: sa.FromClause) -> Condition:
+    return (other.c.word == decisions.c.word) & (other.c.word != "")
+
+
 STANDING = _standing(decisions)
 VERDICT = _verdict(decisions)
+IN_FORCE = _in_force()
 UNDOABLE = STANDING & ~_overtaken()
 
 
@@ -168,14 +185,23 @@ def reviewed_twice() -> Condition:
 
 
 def skips_of(reviewer: str) -> Condition:
-    """A skip lasts until the next round."""
+    """A card's skip lasts until the next round."""
     before_round = sa.select(sa.func.coalesce(sa.func.max(rounds.c.last_decision), 0))
     is_recent = decisions.c.id > before_round.scalar_subquery()
-    return having(reviewer=reviewer, action=Action.SKIP) & is_recent & STANDING
+    return having(reviewer=reviewer, action=Action.SKIP, manner=Manner.CARD) & is_recent & STANDING
 
 
 def skipped(word: sa.ColumnElement[str], reviewer: str) -> Condition:
     return word.in_(sa.select(decisions.c.word).where(skips_of(reviewer)))
+
+
+def about(words: sa.Select[str]) -> Condition:
+    return decisions.c.word.in_(words)
+
+
+def seconded_by(word: sa.ColumnElement[str], reviewer: str) -> Condition:
+    own = having(reviewer=reviewer, stage=Stage.SECOND) & VERDICT
+    return word.in_(sa.select(decisions.c.word).where(own))
 
 
 def effects_of(db: sa.Connection, decision: Decision) -> list[tuple[int, State]]:

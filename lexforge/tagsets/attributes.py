@@ -55,6 +55,14 @@ def apertium_attributes(tag: str) -> Attributes:
     return found
 
 
+def other_in_words(other: str) -> str:
+    """Of the unread part of a tag, what was joined on: n.f+pos is "possessive"."""
+    if "+" not in other:
+        return other
+    joined = other.rpartition("+")[2]
+    return " ".join(_by_name().get(joined, {}).values()) or f"with {joined}"
+
+
 def free_attributes(tag: str) -> Attributes:
     """Read a linguist's own tag, such as "gen. pl." or "noun, genitive", as far as that goes."""
     return _named_attributes(re.findall(r"\w+", tag.lower()))
