@@ -12,7 +12,6 @@ from lexforge.formats.options import ExportOptions
 
 app = typer.Typer()
 
-_REASONS_SHOWN = 10
 _FORMAT_LIST = "\b\nFormats:\n" + "\n".join(
     f"  {name:<20}{format_.summary}" for name, format_ in FORMATS.items()
 )
@@ -81,11 +80,5 @@ def export_lexicon(
     report = export(project, format_, output, options, force=force)
     place = "standard output" if str(output) == "-" else output
     say(f"Wrote {report.count:,} {report.unit} to {place}.")
-    if report.skipped:
-        say(f"Left out {report.skipped.total():,}:")
-        for reason, count in report.skipped.most_common(_REASONS_SHOWN):
-            say(f"{count:>12,}  {reason}")
-        if rest := report.skipped.most_common()[_REASONS_SHOWN:]:
-            say(f"{sum(count for _, count in rest):>12,}  for {len(rest)} other reasons")
-    for warning in report.warnings:
-        say(f"Warning: {warning}")
+    for line in report.remarks():
+        say(line)

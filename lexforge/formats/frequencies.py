@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import polars as pl
 
 from lexforge.counting import word_counts
-from lexforge.formats.rows import Rows
+from lexforge.formats.rows import ROWS_IN_A_BATCH, Rows
 from lexforge.lexicon.details import FREQUENCY, PER_MILLION, decode_details
 from lexforge.store import lexemes
 from lexforge.store.schema import batches
@@ -32,9 +32,22 @@ class Frequencies:
                 "one form is a guess. To give it some: lexforge corpus add PATH"
             )
 
-    def batches(self, *, likeliest_first: bool = False) -> Iterator[pl.DataFrame]:
-        """The rows with `count` and `rate` (per million), by lemma or commonest lemma first."""
-        weights = self._lemma_weights() if likeliest_first and self._are_known else None
+    def likeliest_first(self) -> Iterator[pl.DataFrame]:
+        """The rows by falling `rate`. Among equals, the lemma with the commonest forms is first."""
+        if not self._are_known:
+            yield from self.batches()
+            return
+        rate = pl.col("rate")
+        seen = pl.concat(batch.filter(rate > 0) for batch in self.batches())
+        weights = _lemma_weights(seen)
+        seen = seen.join(weights, on="lemma", maintain_order="left")
+        seen = seen.sort("rate", "weight", descending=True, maintain_order=True).drop("weight")
+        yield from seen.iter_slices(ROWS_IN_A_BATCH)
+        del seen
+        yield from (batch.filter(rate <= 0) for batch in self.batches(weights))
+
+    def batches(self, weights: pl.DataFrame | None = None) -> Iterator[pl.DataFrame]:
+        """The rows with `count` and `rate` (per million), in the order of `Rows.batches`."""
         for batch in self._rows.batches(weights):
             found = _look_up(self._counted, batch["form"].hash())
             if len(self._imported):
@@ -44,16 +57,14 @@ class Frequencies:
                 ).with_columns(pl.col("count").round().cast(pl.Int64))
             yield batch.hstack(found.fill_null(0))
 
-    def _lemma_weights(self) -> pl.DataFrame:
-        """Each form's frequency is shared equally among the lemmas that have it."""
-        rate = pl.col("rate")
-        seen = pl.concat(
-            batch.filter(rate > 0).group_by("form", "lemma").agg(rate.max())
-            for batch in self.batches()
-        )
-        # Whole numbers, so that the order of lemmas does not hang on the order of additions.
-        shares = seen.with_columns(weight=(rate * 1e6 / pl.len().over("form")).cast(pl.Int64))
-        return shares.group_by("lemma").agg(pl.col("weight").sum())
+
+def _lemma_weights(seen: pl.DataFrame) -> pl.DataFrame:
+    """Each form's frequency is shared equally among the lemmas that have it."""
+    rate = pl.col("rate")
+    forms = seen.group_by("form", "lemma").agg(rate.max())
+    # Whole numbers, so that the order of lemmas does not hang on the order of additions.
+    shares = forms.with_columns(weight=(rate * 1e6 / pl.len().over("form")).cast(pl.Int64))
+    return shares.group_by("lemma").agg(pl.col("weight").sum())
 
 
 def likeliest(batches: Iterable[pl.DataFrame], key: list[str], by: list[str]) -> pl.DataFrame:

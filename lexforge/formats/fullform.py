@@ -13,6 +13,7 @@ from lexforge.languages import Language
 from lexforge.lexicon.induction import Table, induce
 from lexforge.lexicon.source import Source
 from lexforge.tagsets import detect_notation, invalid_tags
+from lexforge.tagsets.msd import BUNDLED
 
 _TAGS_SHOWN = 10
 
@@ -53,9 +54,10 @@ def read(
     notation = detect_notation(tags, language)
     if invalid := invalid_tags(tags, notation, language):
         more = " ..." * (len(invalid) > _TAGS_SHOWN)
+        table = "MULTEXT-East version 6" if language.multext_east in BUNDLED else "your table"
         remarks.warnings.append(
-            f"{len(invalid):,} of the {len(tags):,} tags of {name} are not in MULTEXT-East "
-            f"version 6, and are kept as they are: {' '.join(invalid[:_TAGS_SHOWN])}{more}"
+            f"{len(invalid):,} of the {len(tags):,} tags of {name} are not in {table}, "
+            f"and are kept as they are: {' '.join(invalid[:_TAGS_SHOWN])}{more}"
         )
     return Source(
         name=name,

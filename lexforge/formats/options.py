@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 RELDI_SUFFIXES = (".marisa", ".lexicon")
+_LINES_SHOWN = 10
 
 
 class ExportOptions(NamedTuple):
@@ -29,3 +30,21 @@ class ExportReport:
     unit: str = "rows"
     skipped: Counter[str] = field(default_factory=Counter)  # how many, by reason
     warnings: list[str] = field(default_factory=list)
+    lost: Counter[str] = field(default_factory=Counter)  # features not written, with their rows
+
+    def remarks(self) -> list[str]:
+        """What was left out, in lines for people."""
+        lines = []
+        if self.skipped:
+            lines += [f"Left out {self.skipped.total():,}:", *_counted(self.skipped, "reasons")]
+        if self.lost:
+            lines += ["Features that these tags have no place for, with their rows:"]
+            lines += _counted(self.lost, "features")
+        return lines + [f"Warning: {warning}" for warning in self.warnings]
+
+
+def _counted(counts: Counter[str], noun: str) -> list[str]:
+    listed = counts.most_common(_LINES_SHOWN)
+    if rest := counts.most_common()[_LINES_SHOWN:]:
+        listed.append((f"for {len(rest)} other {noun}", sum(count for _, count in rest)))
+    return [f"{count:>12,}  {what}" for what, count in listed]

@@ -44,7 +44,9 @@ def make_record(
     """A record from a lexeme's rows, its own facts, and a column for each fact about the rows."""
     cells: list[Cell] = list(zip(forms, tags, repeat(True), repeat(True)))
     nonstandard: list[Cell] = []
-    if any(norms := columns.get(NORM, ())):
+    if _NONSTANDARD.match(facts.get(NORM) or ""):  # said of the lemma, and so of all its forms
+        cells, nonstandard = [], [(*cell[:3], False) for cell in cells]
+    elif any(norms := columns.get(NORM, ())):
         marks = [bool(norm and _NONSTANDARD.match(norm)) for norm in norms]
         marked = [cell for cell, mark in zip(cells, marks, strict=True) if mark]
         cells = [cell for cell, mark in zip(cells, marks, strict=True) if not mark]

@@ -40,6 +40,12 @@ class _Run(NamedTuple):
     cited_ending: str | None  # of the form that serves as the lemma, where a rule says so
 
 
+class _Mapped(NamedTuple):
+    runs: list[_Run]
+    skipped: Counter[str]  # rows, by reason
+    lost: Counter[str]  # rows, by feature
+
+
 class _Endings:
     """Paradigms with their tags mapped, laid end to end."""
 
@@ -51,7 +57,7 @@ class _Endings:
         self._lexicon, self._tagset, self._analysis_only = lexicon, tagset, analysis_only
         self._language = language
         self._tables: dict[Hashable, dict[str, list[Row]]] = {}
-        self._mapped: dict[Hashable, tuple[list[_Run], Counter[str]]] = {}
+        self._mapped: dict[Hashable, _Mapped] = {}
         self._uses: Counter[Hashable] = Counter()
 
     def runs(self, stem: Row, paradigm: str) -> Iterator[tuple[str, _Run]]:
@@ -68,27 +74,30 @@ class _Endings:
             if key not in self._mapped:
                 self._mapped[key] = self._map(lemma, rows)
             self._uses[key] += 1
-            for run in self._mapped[key][0]:
+            for run in self._mapped[key].runs:
                 cited = run.cited_ending
                 yield run.target.lemma_for(lemma) if cited is None else stem.form + cited, run
 
-    def skipped(self) -> Counter[str]:
+    def total(self, counts: Callable[[_Mapped], Counter[str]]) -> Counter[str]:
+        """Counts of endings, summed over all stems."""
         total: Counter[str] = Counter()
         for key, uses in self._uses.items():
-            total.update({reason: n * uses for reason, n in self._mapped[key][1].items()})
+            total.update({name: n * uses for name, n in counts(self._mapped[key]).items()})
         return total
 
-    def _map(self, lemma: str, rows: list[Row]) -> tuple[list[_Run], Counter[str]]:
+    def _map(self, lemma: str, rows: list[Row]) -> _Mapped:
         by_lemma_rule: dict[str, dict[tuple[str, str], Target]] = defaultdict(dict)
         skipped: Counter[str] = Counter()
+        lost: Counter[str] = Counter()
         wanted = set(rows) if self._analysis_only else _standard(rows, self._language)
         for row in rows:
-            targets, reason = self._tagset.outcome(lemma, row.tag)
+            targets, reason, features = self._tagset.outcome(lemma, row.tag)
             if row not in wanted:
                 skipped["analysis-only forms (--analysis-only keeps them)"] += 1
             elif not targets:
                 skipped[reason] += 1
             else:
+                lost.update(features)
                 for target in targets:
                     by_lemma_rule[target.lemma][row.form, target.tag] = target
         runs = []
@@ -98,7 +107,7 @@ class _Endings:
             self.tags += (tag or EMPTY for _, tag in cells)
             cited = target.cited_cell and self._tagset.form_of(target.cited_cell, lemma, rows)
             runs.append(_Run(start, len(self.forms), target, cited))
-        return runs, skipped
+        return _Mapped(runs, skipped, lost)
 
 
 def _standard(rows: list[Row], language: Language) -> set[Row]:
@@ -152,10 +161,13 @@ class Rows:
         self._tags = pl.Series(endings.tags, dtype=pl.Enum(sorted(set(endings.tags))))
         self.warnings: list[str] = []
         self._classless: set[str] = set()  # the user's own word classes that have no UPOS
-        self._unmapped = endings.skipped()
-        self._dropped: Counter[str] = Counter()
+        self._unmapped = endings.total(lambda mapped: mapped.skipped)
+        self._lost = endings.total(lambda mapped: mapped.lost)
+        self.dropped: Counter[str] = Counter()  # by the format
+        self._unfit: Counter[str] = Counter()  # in the latest pass over the rows
         self._sample_lemmas: dict[Hashable, str] = {}  # one of each kind
-        self._universal = cache(self.tagset.universal)
+        self.universal = cache(self.tagset.universal)
+        self._lost_in_universal = cache(self.tagset.lost_in_universal)
 
     def batches(self, weights: pl.DataFrame | None = None) -> Iterator[pl.DataFrame]:
         """All rows, by lemma in the order of its bytes, or by falling `weight` of the `lemma`."""
@@ -166,16 +178,19 @@ class Rows:
         stems = stems.with_columns(
             batch=(pl.col("end") - pl.col("start")).cum_sum() // ROWS_IN_A_BATCH
         ).with_columns(pl.col("batch").first().over("lemma"))
-        self._dropped.clear()
+        self._unfit.clear()
         parts = stems.partition_by("batch") or [stems]
         for part in progress.track(parts, "Inflecting", len(parts)):
             yield self._inflect(part)
 
     def without(self, batch: pl.DataFrame, unfit: pl.Expr, reason: str) -> pl.DataFrame:
         """Leave rows out, and count them for the report."""
-        kept = batch.filter(~unfit)
-        self._dropped[reason] += len(batch) - len(kept)
-        return kept
+        return _without(batch, unfit, reason, self.dropped)
+
+    def count_lost(self, batch: pl.DataFrame, features: Callable[[str], Iterable[str]]) -> None:
+        """Count for the report the features of each row's tag that a format does not write."""
+        for tag, count in batch["tag"].value_counts().sort("tag").iter_rows():
+            self._lost.update(dict.fromkeys(features(tag), count))
 
     def described(self, batch: pl.DataFrame, **columns: Callable[[Reading], str]) -> pl.DataFrame:
         """Add columns that follow from the tag and the kind of lemma, such as UD features."""
@@ -196,7 +211,8 @@ class Rows:
 
     def with_universal(self, batch: pl.DataFrame) -> pl.DataFrame:
         """Add `upos` and `feats`."""
-        universal = self._universal
+        universal = self.universal
+        self.count_lost(batch, self._lost_in_universal)
         batch = self.described(
             batch, upos=lambda each: universal(each).upos, feats=lambda each: universal(each).feats
         )
@@ -212,7 +228,8 @@ class Rows:
                 f"These word classes got the UPOS X: {', '.join(sorted(self._classless)[:10])}. "
                 "Give them theirs with `universal` rules in --mapping FILE."
             )
-        return ExportReport(count, unit, self._unmapped + self._dropped, self.warnings)
+        skipped = self._unmapped + self._unfit + self.dropped
+        return ExportReport(count, unit, skipped, self.warnings, self._lost)
 
     def write_table(
         self, path: Path, batches: Iterable[pl.DataFrame], *columns: str
@@ -245,10 +262,18 @@ class Rows:
         batch = batch.filter(batch.hash_rows().is_first_distinct())  # thrice as fast as unique
         if self.tagset.source == APERTIUM and self.tagset.gives_msds:
             has_space = form.str.contains(" ", literal=True)
-            batch = self.without(batch, has_space, "forms of several words, which have no one MSD")
+            reason = "forms of several words, which have no one MSD"
+            batch = _without(batch, has_space, reason, self._unfit)
         unfit = (form == "") | (lemma == "")
         unfit |= form.str.contains_any(_BREAKS) | lemma.str.contains_any(_BREAKS)
-        return self.without(batch, unfit, "an empty form or lemma, or one with a tab or line break")
+        reason = "an empty form or lemma, or one with a tab or line break"
+        return _without(batch, unfit, reason, self._unfit)
+
+
+def _without(batch: pl.DataFrame, unfit: pl.Expr, why: str, counts: Counter[str]) -> pl.DataFrame:
+    kept = batch.filter(~unfit)
+    counts[why] += len(batch) - len(kept)
+    return kept
 
 
 def _stems(lexicon: Lexicon) -> Iterator[tuple[Row, str]]:

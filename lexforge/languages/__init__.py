@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from lexforge.errors import LexforgeError, did_you_mean
-from lexforge.files.opening import read_toml
+from lexforge.files.opening import read_lines, read_toml
 
 _BUNDLED = Path(__file__).parent
 _CODE = re.compile(r"[a-z]{2,3}(?:[-_]\w+)*")
@@ -32,7 +32,7 @@ class Language:
     name: str = ""
     alphabet: str = ""
     vowels: str = ""
-    multext_east: str = ""
+    multext_east: str = ""  # a bundled table's name, or the text of the user's own
     dix: dict[str, str] = field(default_factory=dict)
     transliteration: dict[str, str] = field(default_factory=dict)
     diacritics: dict[str, list[str]] = field(default_factory=dict)
@@ -115,6 +115,8 @@ def _bundled(code: str) -> Language | None:
 
 def _read(path: Path) -> Language:
     values = read_toml(path)
+    table = values.get("multext_east")
+    own_table = values.pop("multext_east") if isinstance(table, str) and "." in table else None
     types = {each.name: each.type for each in fields(Language)} | {"like": str}
     for key, value in values.items():
         if key not in types:
@@ -129,6 +131,8 @@ def _read(path: Path) -> Language:
         base = replace(_bundled(like) or base, code=path.stem)
     for key in values.keys() & {"alphabet", "vowels", "syllabic", "movable_vowels"}:
         values[key] = "".join(dict.fromkeys(re.sub(r"[\s,]", "", values[key].lower())))
+    if own_table:  # kept whole, so that a store or a tagger does not need the file
+        values["multext_east"] = "\n".join(read_lines(path.parent / own_table)) + "\n"
     return replace(base, **values)
 
 

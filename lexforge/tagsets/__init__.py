@@ -8,9 +8,9 @@ from lexforge.errors import LexforgeError
 from lexforge.languages import Language
 from lexforge.lexicon import Lexicon
 from lexforge.tagsets.attributes import Universal
-from lexforge.tagsets.msd import MsdTable, msd_table
+from lexforge.tagsets.msd import MsdTable, common_table, msd_table
 from lexforge.tagsets.notations import detect_notation, invalid_tags
-from lexforge.tagsets.rules import Rules, bundled_rules, read_rules
+from lexforge.tagsets.rules import Rules, read_rules, table_rules
 from lexforge.tagsets.tagset import APERTIUM, MSD, SLOVENE_MSD, Reading, Tagset
 
 __all__ = [
@@ -51,7 +51,11 @@ def find_tagset(
     mapped, and the lexicon's own tags elsewhere.
     """
     name = "slv" if notation == SLOVENE_MSD else language.multext_east
-    has_msds = notation in (MSD, SLOVENE_MSD) or (notation == APERTIUM and bool(name))
+    is_mapped = notation == APERTIUM and bool(name) and output != SOURCE
+    has_msds = notation in (MSD, SLOVENE_MSD)
+    msds = msd_table(name) if name and (has_msds or is_mapped) else None
+    own = read_rules(mapping, msds) if mapping else Rules()
+    has_msds |= is_mapped and any(rule.msd for rule in table_rules(name).rules + own.rules)
     possible = [SOURCE, *[MSD] * has_msds, *[SLOVENE_MSD] * (has_msds and name == "slv")]
     output = output or (MSD if has_msds else SOURCE)
     if output not in possible:
@@ -60,8 +64,7 @@ def find_tagset(
             f"Give --tags one of: {', '.join(possible)}."
         )
     output = notation if output == SOURCE else output
-    msds = msd_table(name) if name and output in (MSD, SLOVENE_MSD) else None
-    return _tagset(notation, output, name, read_rules(mapping, msds) if mapping else Rules())
+    return _tagset(notation, output, name, language.code, own)
 
 
 def tagset_of(project: TaggedLexicon, mapping: Path | None = None) -> Tagset:
@@ -89,8 +92,9 @@ class Readings:
 
 
 @cache
-def _tagset(source: str, output: str, name: str, own: Rules) -> Tagset:
-    rules = bundled_rules(f"msd-{name}") if output in (MSD, SLOVENE_MSD) else Rules()
-    if source == APERTIUM != output:
-        rules = rules.overriding(bundled_rules(f"apertium-{name}"))
-    return Tagset(source, output, msd_table(name) if name else None, own.overriding(rules))
+def _tagset(source: str, output: str, name: str, language: str, own: Rules) -> Tagset:
+    rules = table_rules(name) if name and output in (MSD, SLOVENE_MSD) else Rules()
+    if source != APERTIUM:
+        rules = Rules(universal=rules.universal)
+    msds = msd_table(name) if name else None
+    return Tagset(source, output, msds, common_table(language), own.overriding(rules))

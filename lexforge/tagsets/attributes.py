@@ -3,8 +3,8 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,6 +31,7 @@ class _Value(NamedTuple):
     also: tuple[str, ...] = ()
     ud: str = ""
     upos: str = ""
+    unmarked: bool = False
 
 
 _UNLISTED = _Value()
@@ -88,14 +89,30 @@ def to_unimorph(attributes: Mapping[str, str]) -> str:
     """UniMorph's features, word class first; "" for a class that it lacks, such as punctuation."""
     if not _value(CATEGORY, attributes.get(CATEGORY, "")).unimorph:
         return ""
-    # UniMorph's tables hold what a word inflects for, and a noun's gender is not that.
-    inherent = "Gender" if attributes[CATEGORY] == "noun" else None
-    features = [
-        _value(name, attributes[name]).unimorph
-        for name in _values()
-        if name in attributes and name != inherent
-    ]
+    features = (_unimorph_feature(attributes, name) for name in _values() if name in attributes)
     return ";".join(filter(None, features)).replace("N;PROPN", "PROPN")
+
+
+def lost_in_unimorph(attributes: Mapping[str, str]) -> list[str]:
+    return lost_features(attributes, partial(_unimorph_feature, attributes))
+
+
+def lost_in_universal(attributes: Mapping[str, str]) -> list[str]:
+    def is_kept(name: str) -> bool:
+        value = _value(name, attributes[name])
+        return bool(value.ud or value.upos)
+
+    return lost_features(attributes, is_kept)
+
+
+def lost_features(attributes: Mapping[str, str], is_kept: Callable[[str], object]) -> list[str]:
+    """What a notation that keeps only some attributes fails to say: ["Aspect=perfective"]."""
+    stated = [
+        f"{name}={value}"
+        for name, value in attributes.items()
+        if not (name == OTHER or "/" in value or _value(name, value).unmarked or is_kept(name))
+    ]
+    return stated + attributes.get(OTHER, "").split()
 
 
 def to_universal(attributes: Mapping[str, str]) -> tuple[str, dict[str, str]]:
@@ -116,6 +133,12 @@ def format_features(features: Mapping[str, str]) -> str:
     """Sorted as UD requires, without those that are empty."""
     names = sorted(filter(features.get, features), key=str.lower)
     return "|".join(f"{name}={features[name]}" for name in names) or EMPTY
+
+
+def _unimorph_feature(attributes: Mapping[str, str], name: str) -> str:
+    # UniMorph's tables hold what a word inflects for, and a noun's gender is not that.
+    is_inherent = name == "Gender" and attributes.get(CATEGORY) == "noun"
+    return "" if is_inherent else _value(name, attributes[name]).unimorph
 
 
 def _named_attributes(names: list[str]) -> Attributes:

@@ -7,9 +7,10 @@ from functools import cache, cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
-from lexforge.errors import LexforgeError
-from lexforge.tagsets.attributes import CATEGORY, DATA, OTHER, Attributes, read_data
+from lexforge.tagsets.attributes import CATEGORY, OTHER, Attributes, read_data
+from lexforge.tagsets.own_tables import read_table
 
+BUNDLED = ("hbs", "slv")
 UNMARKED = "-"
 
 
@@ -27,7 +28,8 @@ class MsdTable:
     """The MSDs of one language, by their English names."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        self._data = data
+        self.data = data
+        self.sporadic: list[str] = data.get("sporadic", [])
         self._categories = _categories(data, "categories")
         self._variants = _categories(data, "variants")
         self._open: dict[str, list[tuple[str, Attributes]]] = {}
@@ -36,8 +38,8 @@ class MsdTable:
     def valid(self) -> frozenset[str]:
         return frozenset(
             "".join(letters)
-            for category in self._data["categories"].values()
-            for pattern in category["valid"]
+            for category in self.data["categories"].values()
+            for pattern in category.get("valid", ())
             for letters in product(*(part.strip("[]") for part in re.findall(r"\[.*?]|.", pattern)))
         )
 
@@ -111,7 +113,7 @@ class MsdTable:
             if value == wanted or (not value and "/" in wanted):
                 continue
             if value and value not in wanted.split("/"):
-                if attribute not in self._data["sporadic"]:
+                if attribute not in self.sporadic:
                     return None
                 distance += bool(wanted)
             distance += 1
@@ -131,26 +133,27 @@ class MsdTable:
 
 @cache
 def msd_table(name: str) -> MsdTable:
-    """The table that a language file names as `multext_east`: "hbs" or "slv"."""
-    known = sorted(path.stem.removeprefix("msd-") for path in DATA.glob("msd-*.toml"))
-    if name not in known:
-        raise LexforgeError(
-            f"There are no MULTEXT-East tables for {name!r}. "
-            f"Set multext_east to one of {', '.join(known)}, or leave it out."
-        )
-    return MsdTable(read_data(f"msd-{name}"))
+    """The table that a language has as `multext_east`: "hbs", "slv", or the user's own text."""
+    return MsdTable(read_data(f"msd-{name}") if name in BUNDLED else read_table(name))
 
 
 @cache
-def common_table() -> MsdTable:
+def common_table(language: str) -> MsdTable:
     """The positions that most languages of MULTEXT-East share, for those without a table."""
-    return MsdTable(read_data("common-msd"))
+    data = read_data("common-msd")
+    if language not in data["languages_with_variants"]:
+        del data["variants"]
+    return MsdTable(data)
 
 
 def _categories(data: Mapping[str, Any], key: str) -> Categories:
     found = {}
     for letter, category in data.get(key, {}).items():
-        codes = data["codes"] | category.get("codes", {}) | {CATEGORY: {letter: category["name"]}}
+        codes = (
+            data.get("codes", {})
+            | category.get("codes", {})
+            | {CATEGORY: {letter: category["name"]}}
+        )
         slovene = data.get("slovene", {}) | category.get("slovene", {})
         found[letter] = [
             Position(attribute, codes.get(attribute, {}), slovene.get(attribute, {}))

@@ -36,7 +36,7 @@ def detect_notation(tags: Iterable[str], language: Language) -> str:
 
 
 def invalid_tags(tags: Iterable[str], notation: str, language: Language) -> list[str]:
-    """Those that are no MSD of version 6, sorted. None where there is no list to check with."""
+    """Those that the language's table of MSDs lacks, sorted. None where it has no table."""
     if notation not in (MSD, SLOVENE_MSD) or not language.multext_east:
         return []
     table = msd_table(language.multext_east)

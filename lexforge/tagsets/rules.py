@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from fnmatch import translate
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lexforge.errors import LexforgeError, did_you_mean
 from lexforge.files.opening import read_toml
-from lexforge.tagsets.attributes import DATA, dotted, read_data
-from lexforge.tagsets.msd import MsdTable
+from lexforge.tagsets.attributes import dotted, read_data
+from lexforge.tagsets.msd import BUNDLED, MsdTable, msd_table
 
 LEMMA = "{lemma}"
 CITED_CELL = re.compile(r"\{([A-Z][a-z0-9-]*)\}")
@@ -99,9 +99,13 @@ def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(map(translate, patterns)) or "(?!)")
 
 
-def bundled_rules(name: str) -> Rules:
-    path = DATA / f"{name}.toml"
-    return _rules(read_data(name), path) if path.exists() else Rules()
+@cache
+def table_rules(name: str) -> Rules:
+    """What goes with a MULTEXT-East table: rules from Apertium's tags to its MSDs, and on to UD."""
+    table = msd_table(name)
+    if name in BUNDLED:
+        return _rules({**table.data, **read_data(f"apertium-{name}")}, name)
+    return _checked_rules(table.data, "The table that multext_east names", table)
 
 
 def read_rules(path: Path, msds: MsdTable | None) -> Rules:
@@ -109,6 +113,10 @@ def read_rules(path: Path, msds: MsdTable | None) -> Rules:
     data = read_toml(path)
     for key in data.keys() - Rules._fields:
         raise LexforgeError(f"{path}: unknown key {key!r}. A mapping has `rules` and `universal`.")
+    return _checked_rules(data, str(path), msds)
+
+
+def _checked_rules(data: Mapping[str, Any], path: str, msds: MsdTable | None) -> Rules:
     found = _rules(data, path)
     for key, rules in found._asdict().items():
         for number, rule in enumerate(rules, 1):
@@ -117,7 +125,7 @@ def read_rules(path: Path, msds: MsdTable | None) -> Rules:
     return found
 
 
-def _rules(data: Mapping[str, Any], path: Path) -> Rules:
+def _rules(data: Mapping[str, Any], path: str) -> Rules:
     return Rules(
         _listed(Rule, data.get("rules", []), f"{path}: rules"),
         _listed(UniversalRule, data.get("universal", []), f"{path}: universal"),

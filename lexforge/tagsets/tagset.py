@@ -11,15 +11,18 @@ from lexforge.tagsets.attributes import (
     Attributes,
     Universal,
     apertium_attributes,
+    apertium_tag,
     dotted,
     format_features,
     free_attributes,
+    lost_features,
+    lost_in_universal,
     parse_features,
     to_universal,
     unimorph_attributes,
 )
-from lexforge.tagsets.msd import MsdTable, common_table, msd_table
-from lexforge.tagsets.rules import CITED_CELL, LEMMA, Rule, Rules, any_of
+from lexforge.tagsets.msd import MsdTable, msd_table
+from lexforge.tagsets.rules import CITED_CELL, LEMMA, Rule, Rules, UniversalRule, any_of
 
 APERTIUM = "apertium"
 MSD = "msd"
@@ -52,13 +55,17 @@ class Target(NamedTuple):
 class Outcome(NamedTuple):
     targets: tuple[Target, ...] = ()
     reason: str = ""  # why there are none
+    lost: tuple[str, ...] = ()  # the features of the lexicon's tag that the targets do not say
 
 
 class Tagset:
     """Maps tags from the notation `source` to the notation `output`. Threads may share it."""
 
-    def __init__(self, source: str, output: str, msds: MsdTable | None, rules: Rules) -> None:
+    def __init__(
+        self, source: str, output: str, msds: MsdTable | None, fallback: MsdTable, rules: Rules
+    ) -> None:
         self.source, self.output, self.msds = source, output, msds
+        self._fallback = fallback  # for the MSDs that `msds` cannot read
         self._rules = rules
         self._named_lemmas, patterns = rules.lemma_conditions()
         self._any_lemma_pattern = any_of(patterns)
@@ -66,6 +73,7 @@ class Tagset:
         self._outcomes: dict[tuple[Hashable, str], Outcome] = {}
         self._rules_for = cache(self._find_rules)
         self._targets = cache(self._find_targets)
+        self._lost = cache(self._find_lost)
 
     @property
     def gives_msds(self) -> bool:
@@ -101,12 +109,18 @@ class Tagset:
     def universal(self, reading: Reading) -> Universal:
         """The word class and features of a reading in Universal Dependencies."""
         upos, features = to_universal(self.reading_attributes(reading))
-        tag = self._english(reading.tag, self.output) or dotted(reading.tag)
-        for rule in self._rules.universal:
-            if rule.tag_pattern.match(tag) and rule.covers(reading.lemma):
+        for rule in self._universal_rules(reading.tag):
+            if rule.covers(reading.lemma):
                 upos = rule.upos or upos
                 features |= parse_features(rule.feats)
         return Universal(upos, format_features(features))
+
+    def lost_in_universal(self, tag: str) -> list[str]:
+        """The features of a written tag that its UD word class and features do not say."""
+        attributes = self._attributes(tag, self.output)
+        if self._universal_rules(tag):  # they say what becomes of a subclass
+            attributes.pop("Type", None)
+        return lost_in_universal(attributes)
 
     def kind_of(self, lemma: str) -> Hashable:
         """Lemmas of one kind are alike to every rule, so a paradigm is mapped once for them all."""
@@ -134,7 +148,7 @@ class Tagset:
 
     def _decide(self, lemma: str, tag: str) -> Outcome:
         targets: list[Target] = []
-        template = LEMMA
+        template, lost = LEMMA, tuple[str, ...]()
         reason = f"no rule for {self._describe(tag)}"
         for rule in self._rules_for(tag):
             if not rule.covers(lemma):
@@ -147,6 +161,7 @@ class Tagset:
             own = rule.lemma if template == LEMMA and rule.lemma else template
             targets += [Target(msd, own) for msd in self._targets(rule.msd, tag)]
             if not rule.also:
+                lost = self._lost(rule, tag)
                 reason = f"no valid {' or '.join(rule.msd)} for {self._describe(tag)}"
                 break
         else:
@@ -154,7 +169,7 @@ class Tagset:
                 targets.append(Target(kept, template))
             elif self.source != APERTIUM:
                 reason = "tags outside version 6, which have no Slovene name"
-        return Outcome(tuple(dict.fromkeys(targets)), reason)
+        return Outcome(tuple(dict.fromkeys(targets)), reason, lost)
 
     def _unruled(self, tag: str) -> str | None:
         """What a tag becomes when no rule maps it."""
@@ -174,6 +189,23 @@ class Tagset:
         stated = self.attributes(tag)
         found = (msd for pattern in patterns for msd in self.msds.closest(pattern, stated))
         return [written for msd in found if (written := self._written(msd))]
+
+    def _find_lost(self, rule: Rule, tag: str) -> tuple[str, ...]:
+        """A rule that names a part of the tag, as vb*.pp.* does, has found a place for it."""
+        targets = self._targets(rule.msd, tag)
+        if not (self.msds and self.source == APERTIUM != self.output and targets):
+            return ()
+        named = set(re.findall(r"\w+", " ".join(rule.tags)))
+        stated = self.attributes(tag)
+        others = stated.get(OTHER, "").split()
+        stated[OTHER] = " ".join(x for x in others if named.isdisjoint(re.findall(r"\w+", x)))
+        kept = {*self._attributes(targets[0], self.output), *self.msds.sporadic}
+        kept.update(name for name, value in stated.items() if apertium_tag(name, value) in named)
+        return tuple(lost_features(stated, kept.__contains__))
+
+    def _universal_rules(self, tag: str) -> list[UniversalRule]:
+        text = self._english(tag, self.output) or dotted(tag)
+        return [rule for rule in self._rules.universal if rule.tag_pattern.match(text)]
 
     def _describe(self, tag: str) -> str:
         """A tag without its case, so that a report has few lines."""
@@ -197,4 +229,4 @@ class Tagset:
         msd = self._english(tag, notation) or ""
         if self.msds and (found := self.msds.attributes(msd)):
             return found
-        return common_table().leading_attributes(msd) if msd else {OTHER: tag}
+        return self._fallback.leading_attributes(msd) if msd else {OTHER: tag}

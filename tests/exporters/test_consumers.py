@@ -124,6 +124,40 @@ def test_classlas_lemmatiser_meets_the_commoner_lemma_first(homographs):
     assert [lemma for form, lemma, _ in rows if form == "kosom"] == ["kosa", "kos"]
 
 
+def test_classlas_lemmatiser_meets_the_commoner_row_first():
+    table = "vrata\tvrata\tNcnpg\t2\nvratima\tvrata\tNcnpd\t900\nvrata\tvrato\tNcnpg\t7\n"
+    Path("hrlex.tsv").write_text(table, "utf-8")
+    import_lexicon(["hrlex.tsv"], language="hr")
+    with Project() as project:
+        rows = exported(project, "classla-lemmatizer")
+    assert [lemma for form, lemma, _ in rows if form == "vrata"] == ["vrato", "vrata"]
+
+
+@pytest.mark.parametrize(
+    ("line", "feats", "lost"),
+    [
+        ("ženy\tžena\tNcfsg", "Case=Gen|Gender=Fem|Number=Sing", {}),
+        ("ženy\tžena\tNcfs9", "Gender=Fem|Number=Sing", {"9": 1}),
+        ("žena\tženy\tN;NOM(PL)", "Case=Nom|Number=Plur", {}),
+        ("žena\tženou\tN;INST;SG;LGSPEC1", "Case=Ins|Number=Sing", {"LGSPEC1": 1}),
+    ],
+)
+def test_a_feature_is_written_or_counted(line, feats, lost):
+    Path("czech.tsv").write_text(f"{line}\n", "utf-8")
+    import_lexicon(["czech.tsv"], language="cs")
+    with Project() as project:
+        assert export(project, "udpipe", "out").lost == lost
+    assert Path("out").read_text("utf-8").split()[-1] == feats
+
+
+def test_what_msds_and_unimorph_cannot_say_is_counted(project):
+    lost = export(project, "triples", "out").lost
+    assert {"Aspect=perfective", "NameType=place"} <= lost.keys()
+    assert not any(feature.startswith(("Case", "Gender", "VForm")) for feature in lost)
+    assert not export(project, "triples", "out", ExportOptions(tags="source")).lost
+    assert export(project, "unimorph", "out").lost["Gender=feminine"]
+
+
 def test_morphodita_gets_each_lemma_in_one_piece(project, monkeypatch):
     monkeypatch.setattr("lexforge.formats.rows.ROWS_IN_A_BATCH", 500)
     rows = exported(project, "morphodita")
@@ -142,7 +176,8 @@ def test_the_spacy_table_chooses_one_lemma_and_has_capitalised_keys(homographs, 
 
 
 def test_spacy_lemmatises_with_the_table(project):
-    spacy = pytest.importorskip("spacy")
+    import spacy
+
     export(project, "spacy", "table.json")
     lookups = spacy.lookups.Lookups()
     lookups.add_table("lemma_lookup", json.loads(Path("table.json").read_bytes()))
@@ -152,7 +187,6 @@ def test_spacy_lemmatises_with_the_table(project):
 
 
 def test_udpipe_tags_unseen_words_only_with_the_dictionary(project, capsys):
-    pytest.importorskip("ufal.udpipe")
     from benchmarks import udpipe_peer
 
     rows = exported(project, "udpipe")

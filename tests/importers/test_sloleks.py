@@ -143,3 +143,9 @@ def test_new_counts_alone_are_reported(stored):
     ).changes
     assert (changes.changed_details, changes.added, changes.changed) == (1, [], [])
     assert stored.details("most")[0].lexeme["frequency"] == 13
+
+
+def test_a_non_standard_lemma_has_no_standard_form(stored):
+    stored.put(lexicon(entry("most").replace("<lemma>", '<lemma norm="non-standard">')))
+    assert stored.rows(generable=True) == []
+    assert len(stored.rows(generable=False)) == 3

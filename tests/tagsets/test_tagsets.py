@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lexforge.errors import LexforgeError
 from lexforge.files.conllu import read_conllu
 from lexforge.files.opening import read_lines
-from lexforge.languages import find_language
+from lexforge.languages import find_language, language_from_setting, language_setting
 from lexforge.tagsets import Reading, detect_notation, find_tagset, invalid_tags, msd_table
 
 HR, SL, CS = map(find_language, ["hr", "sl", "cs"])
@@ -77,7 +77,7 @@ def test_apertium_tags_become_msds(language, lemma, tag, expected):
 )
 def test_no_tag_gives_an_invalid_msd(language, word_class, rest):
     tagset = find_tagset("apertium", language)
-    targets, reason = tagset.outcome("riječ", apertium(".".join([word_class, *rest])))
+    targets, reason, _ = tagset.outcome("riječ", apertium(".".join([word_class, *rest])))
     assert {target.tag for target in targets} <= tagset.msds.valid
     assert targets or reason
 
@@ -113,9 +113,8 @@ def test_what_is_not_understood_is_kept():
         ("apertium", "<vblex><impf><past><f><pass>", "verb progressive past passive feminine"),
         ("msd", "Ncfsg", "noun common feminine singular genitive"),
         ("msd", "Ncmsa--y", "noun common masculine singular accusative yes"),  # Czech
-        ("msd", "Ncmsny", "noun common masculine singular nominative yes"),  # Ukrainian
+        ("msd", "Ncmsny", "noun common masculine singular nominative y"),  # it may be an article
         ("msd", "Vmip1s", "verb main indicative present first singular"),
-        ("msd", "Vmeis-sm", "verb main perfective indicative past singular masculine"),
         ("unimorph", "N;NOM(PL)", "noun nominative plural"),
         ("unimorph", "N;SG;LOC", "noun locative singular"),
         ("unimorph", "ADJ;INST(SG,FEM)", "adjective feminine instrumental singular"),
@@ -125,6 +124,65 @@ def test_what_is_not_understood_is_kept():
 )
 def test_tags_are_read_in_a_language_that_has_no_file(notation, tag, expected):
     assert " ".join(find_tagset(notation, CS).attributes(tag).values()) == expected
+
+
+def test_ukrainian_msds_have_their_own_layout():
+    attributes = find_tagset("msd", find_language("uk")).attributes
+    assert attributes("Ncmsny")["Animate"] == "yes"
+    assert attributes("Vmeis-sm").items() >= {"Aspect": "perfective", "Tense": "past"}.items()
+
+
+def own_language(name, table):
+    Path(name).write_text(table, "utf-8")
+    Path("xx.toml").write_text(f'multext_east = "{name}"')
+    setting = language_setting(find_language("xx.toml"))
+    Path(name).unlink()
+    return language_from_setting(setting)
+
+
+def test_a_published_list_of_msds_serves_as_a_table():
+    language = own_language(
+        "msd-xx.tbl",
+        "\ufeffMSD\tFeatures\r\n\r\n"
+        "01\tN-sx\tNoun singular\tNoun Number=singular Case=illative\r\n"
+        "02\tI\tInterjection\tInterjection\r\n",
+    )
+    universal = find_tagset("msd", language).universal(Reading("ház", "N-sx"))
+    assert universal == ("NOUN", "Case=Ill|Number=Sing")
+    assert invalid_tags(["N-sx", "N-px", "I"], "msd", language) == ["N-px"]
+    assert find_tagset("apertium", language).output == "apertium"
+    Path("mine.toml").write_text('rules = [{ tags = "n.*", msd = "N*" }]')
+    mapped = find_tagset("apertium", language, Path("mine.toml"))
+    assert mapped.readings("ház", "<n><sg><ill>") == [("ház", "N-sx")]
+
+
+OWN_TABLE = """
+rules = [{ tags = "n.*", msd = "N*" }]
+codes.Number = { s = "singular", p = "plural" }
+categories.N = { name = "noun", positions = ["Number"], valid = ["N[sp]"] }
+"""
+
+
+def test_a_table_in_toml_may_bring_its_mapping():
+    tagset = find_tagset("apertium", own_language("msd-xx.toml", OWN_TABLE))
+    assert tagset.readings("ház", "<n><pl>") == [("ház", "Np")]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("", "lists no MSD"),
+        ("Ns\tNoun Number=singular\nNp", "line 2: no MSD with"),
+        ("Nsx\tNoun Number=singular", "Nsx has 2 attributes"),
+        ("[categories", "not TOML"),
+        ("categories = 3", "needs the tables"),
+        (OWN_TABLE.replace('["Number"]', '["Case"]'), "no codes for the position Case"),
+        (OWN_TABLE.replace('"N*"', '"V*"'), "no valid MSD matches"),
+    ],
+)
+def test_a_faulty_table_is_explained(table, message):
+    with pytest.raises(LexforgeError, match=message):
+        find_tagset("msd", own_language("table.txt", table))
 
 
 def test_the_older_slovene_tags_are_read_but_not_valid():
@@ -197,7 +255,9 @@ def published(shared, name):
 @pytest.mark.parametrize(("name", "file", "extra"), [("hbs", "hbs", 0), ("slv", "sl", 11)])
 def test_the_tables_agree_with_the_published_lists(shared, name, file, extra):
     table, rows = msd_table(name), published(shared, f"msd-human-{file}.tbl")
-    listed = {row[1] for row in rows}
+    listed, own = {row[1] for row in rows}, msd_table("\n".join(map("\t".join, rows)))
+    assert own.valid == listed
+    assert all(own.attributes(msd) == table.attributes(msd) for msd in listed)
     assert listed <= table.valid
     assert len(table.valid - listed) == extra
     for _, msd, _, features, *_ in rows:

@@ -23,5 +23,5 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
         batch = rows.without(batch, _OPENS_QUOTATION, reason)
         return rows.with_universal(batch).with_columns(unused="tag")
 
-    batches = map(laid_out, frequencies.batches(likeliest_first=True))
+    batches = map(laid_out, frequencies.likeliest_first())
     return rows.write_table(path, batches, *_COLUMNS)

@@ -11,5 +11,5 @@ from lexforge.project import Project
 def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     rows = Rows(project, options)
     frequencies = Frequencies(rows)
-    batches = frequencies.batches(likeliest_first=True)
+    batches = frequencies.likeliest_first()
     return rows.write_table(path, batches, "form", "lemma", "tag")

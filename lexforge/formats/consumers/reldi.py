@@ -24,7 +24,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     rows = Rows(project, options)
     lowered = (
         batch.with_columns(pl.col("form").str.to_lowercase())
-        for batch in Frequencies(rows).batches(likeliest_first=True)
+        for batch in Frequencies(rows).likeliest_first()
     )
     table = likeliest(lowered, ["form", "tag"], by=["rate"])
     contents = {}

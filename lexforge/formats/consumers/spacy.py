@@ -1,6 +1,8 @@
 """spaCy's `lemma_lookup` table, as JSON: one lemma for each exact spelling."""
 
 import json
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -21,7 +23,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     form = pl.col("form")
     precedence = pl.col("upos").replace_strict(_PRECEDENCE, default=0, return_dtype=pl.Int8)
     with writing(path) as stream:
-        batches = map(rows.with_universal, frequencies.batches(likeliest_first=True))
+        batches = map(rows.with_universal, frequencies.likeliest_first())
         ranked = (batch.with_columns(precedence=precedence) for batch in batches)
         table = likeliest(ranked, ["form"], by=["rate", "precedence"])
         # spaCy does not lower the first word of a sentence. A name of that spelling comes first.
@@ -33,4 +35,4 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
             members = json.dumps(pairs, ensure_ascii=False, separators=(",\n", ": "))[1:-1]
             stream.write(f"{',' if number else ''}\n{members}".encode())
         stream.write(b"\n}\n")
-    return rows.report(len(table), "spellings")
+    return replace(rows.report(len(table), "spellings"), lost=Counter())

@@ -23,9 +23,8 @@ def offer(name: str) -> None:
             path = Path(shutil.make_archive(str(path), "zip", path))
         content = path.read_bytes()
     st.download_button("Download", content, path.name, type="primary", on_click="ignore")
-    lines = [f"{path.name}: {report.count:,} {report.unit}, {len(content) / 1e6:.1f} MB"]
-    lines += [f"Left out {count:,}: {why}" for why, count in report.skipped.most_common()]
-    st.text("\n".join([*lines, *report.warnings]))
+    written = f"{path.name}: {report.count:,} {report.unit}, {len(content) / 1e6:.1f} MB"
+    st.text("\n".join([written, *report.remarks()]))
 
 
 @st.cache_data(max_entries=1, show_spinner="Comparing...")

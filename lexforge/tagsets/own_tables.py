@@ -1,0 +1,84 @@
+"""A user's MULTEXT-East table: a published list of MSDs, or TOML like the bundled tables."""
+
+import re
+import tomllib
+from typing import Any
+
+from lexforge.errors import LexforgeError
+
+_PLACE = "The table that multext_east names"
+# Ncmsn, perhaps other columns, and then: Noun Type=common Gender=masculine ...
+_DESCRIPTION = re.compile(r"([A-Z][a-z]+)((?: +\w+=\S+)*)")
+_MSD = re.compile(r"[A-Z][a-z0-9-]*")
+
+
+def read_table(text: str) -> dict[str, Any]:
+    """The table, with the keys of data/msd-hbs.toml."""
+    if "categories" not in text:
+        return {"categories": _listed_categories(text)}
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise LexforgeError(f"{_PLACE} is not TOML: {error}") from None
+    if not (isinstance(data.get("categories"), dict) and _are_codes(data.get("codes", {}))):
+        raise LexforgeError(f"{_PLACE} needs the tables [codes] and [categories.N].")
+    for letter, category in data["categories"].items():
+        if fault := _fault(category, data.get("codes", {})):
+            raise LexforgeError(f"{_PLACE}: [categories.{letter}] {fault}.")
+    return data
+
+
+def _fault(category: Any, shared_codes: dict[str, Any]) -> str:
+    if not (isinstance(category, dict) and isinstance(category.get("name"), str)):
+        return 'needs a name, such as name = "noun"'
+    for key in ("positions", "valid"):
+        texts = category.get(key, [])
+        if not (isinstance(texts, list) and all(isinstance(each, str) for each in texts)):
+            return f"must have a list of texts as {key}"
+    if not _are_codes(codes := category.get("codes", {})):
+        return 'must have codes like codes.Type = { c = "common" }'
+    for position in category.get("positions", []):
+        if position not in ("-", *shared_codes, *codes):
+            return f"has no codes for the position {position}"
+    return "" if category.get("valid") else 'needs its MSDs, such as valid = ["Nc[mf][sp]n"]'
+
+
+def _are_codes(codes: Any) -> bool:
+    return isinstance(codes, dict) and all(
+        isinstance(letters, dict) and all(isinstance(value, str) for value in letters.values())
+        for letters in codes.values()
+    )
+
+
+def _listed_categories(text: str) -> dict[str, Any]:
+    """Each letter of an MSD but - goes with the next Attribute=value of its description."""
+    categories: dict[str, Any] = {}
+    for number, line in enumerate(text.splitlines(), 1):
+        cells = [cell.strip() for cell in line.split("\t")]
+        at = next((n for n, cell in enumerate(cells) if _MSD.fullmatch(cell)), len(cells))
+        described = filter(None, map(_DESCRIPTION.fullmatch, cells[at + 1 :]))
+        if not (description := max(described, key=lambda each: len(each[2]), default=None)):
+            if categories and line.strip():  # what stands above the first MSD is a heading
+                raise LexforgeError(f"{_PLACE}, line {number}: no MSD with its description.")
+            continue
+        msd, pairs = cells[at], [pair.split("=", 1) for pair in description[2].split()]
+        marked = [(n, letter) for n, letter in enumerate(msd[1:]) if letter != "-"]
+        if len(marked) != len(pairs):
+            raise LexforgeError(
+                f"{_PLACE}, line {number}: {msd} has {len(marked)} attributes, "
+                f"but its description has {len(pairs)}."
+            )
+        category = categories.setdefault(
+            msd[0], {"name": description[1].lower(), "positions": [], "codes": {}, "valid": []}
+        )
+        category["valid"].append(msd)
+        category["positions"] += ["-"] * (len(msd) - 1 - len(category["positions"]))
+        for (n, letter), (attribute, value) in zip(marked, pairs, strict=True):
+            category["positions"][n] = attribute
+            category["codes"].setdefault(attribute, {})[letter] = value
+    if not categories:
+        raise LexforgeError(
+            f"{_PLACE} lists no MSD. A line has an MSD, a tab, and its description, "
+            "such as: Noun Type=common Gender=feminine"
+        )
+    return categories
