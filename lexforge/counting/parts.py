@@ -60,12 +60,12 @@ def count_part(
     files, counts = corpora.count_files(paths, options, advance)
     text = options_text(options)
     keys = [key_of(file.digest, text) for file in files]
-    return files, _save(folder, "part", counts, keys=json.dumps(keys))
+    return files, save(folder, "part", counts, keys=json.dumps(keys))
 
 
 def restore_part(folder: Path, content: bytes, key: str) -> None:
     """Put back the part of a single file from a copy of its bytes."""
-    _save(folder, "part", pl.read_parquet(content), keys=json.dumps([key]))
+    save(folder, "part", pl.read_parquet(content), keys=json.dumps([key]))
 
 
 def locate(folder: Path, keys: Collection[str]) -> tuple[list[Selection], set[str]]:
@@ -140,11 +140,11 @@ def _merge(folder: Path, selections: list[Selection], stamp: str | None = None) 
         for part, files in selections
     )
     if stamp is None:
-        return _save(folder, "part", counts)
-    return _save(folder, f"words-{stamp}", corpora.with_spread(counts))
+        return save(folder, "part", counts)
+    return save(folder, f"words-{stamp}", corpora.with_spread(counts))
 
 
-def _save(folder: Path, name: str, table: pl.DataFrame, **metadata: str) -> Path:
+def save(folder: Path, name: str, table: pl.DataFrame, **metadata: str) -> Path:
     buffer = io.BytesIO()
     table.write_parquet(buffer, compression="lz4", statistics=False, metadata=metadata)
     content = buffer.getbuffer()

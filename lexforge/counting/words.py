@@ -64,7 +64,7 @@ def concordances(
             f"No examples from {_named(gone)}: the text is gone. "
             "If it was moved, run: lexforge corpus add NEW_PLACE"
         )
-    files = ((Path(file.path), options_of(file)) for file in texts if _is_at_hand(file))
+    files = ((Path(file.path), options_of(file)) for file in texts if is_at_hand(file))
     with progress.task("Finding examples"):
         return corpora.find_concordances(files, spellings, lines, occurrences)
 
@@ -118,7 +118,7 @@ def _refresh(project: Project, workers: Executor) -> None:
     stale = (
         file
         for file in stored_files(project)
-        if has_changed(file) or (options_of(file).transliteration != table and _is_at_hand(file))
+        if has_changed(file) or (options_of(file).transliteration != table and is_at_hand(file))
     )
     _recount(project, stale, workers)
 
@@ -131,12 +131,12 @@ def _recount(project: Project, files: Iterable[CorpusFile], workers: Executor) -
             progress.note(f"Left out until it is repaired: {file.problem}")
 
 
-def _is_at_hand(file: CorpusFile) -> bool:
+def is_at_hand(file: CorpusFile) -> bool:
     return not file.piped and Path(file.path).is_file()
 
 
 def _is_gone(file: CorpusFile) -> bool:
-    return not (file.piped or _is_at_hand(file))
+    return not (file.piped or is_at_hand(file))
 
 
 def _named(files: list[CorpusFile]) -> str:
@@ -144,7 +144,7 @@ def _named(files: list[CorpusFile]) -> str:
 
 
 def _preference(file: CorpusFile) -> tuple[bool, int]:
-    return _is_at_hand(file), file.words
+    return is_at_hand(file), file.words
 
 
 def _stamp(files: Iterable[CorpusFile]) -> str:
