@@ -39,7 +39,9 @@ class Splice:
         self._after: dict[int, list[Entry]] = {}
         self._at_end: list[Entry] = []
         self._removed: set[int] = set()
+        self._rewritten: list[Change] = []
         self._paradigms: dict[str, Paradigm] = {}
+        self._verbatim: dict[str, Sequence[str]] = {}
         self._tags: dict[str, None] = {}
 
     @cached_property
@@ -50,7 +52,7 @@ class Splice:
 
     def add(self, entries: Sequence[Entry], after: Entry | None = None) -> None:
         """Add entries below the line of `after`, or else at the end of the main section."""
-        self._declare(entries)
+        self.declare(entries)
         if after is not None and after.number in self.open_places:
             self._after.setdefault(after.number, []).extend(entries)
         else:
@@ -58,6 +60,28 @@ class Splice:
 
     def remove(self, entry: Entry) -> None:
         self._removed.add(entry.number)
+
+    def rewrite(self, entry: Entry, lines: Sequence[str]) -> None:
+        """Put this markup in an entry's place. `declare` what it needs."""
+        self._rewritten.append(self.replacement(entry, lines))
+
+    def replacement(self, entry: Entry, lines: Sequence[str]) -> Change:
+        """The change that puts these lines, or none, in an entry's place."""
+        span = self._document.spans("e")[entry.number]
+        if not lines:
+            return self._removal(span)
+        indent = self._indent(span)
+        block = self._block(indent, list(lines))
+        return Change(span.start, span.end, block[len(indent) : -len(self._newline)])
+
+    def define(self, paradigm: Paradigm, pardefs: Sequence[str]) -> None:
+        """Add a paradigm whose markup is given."""
+        self.declare(paradigm.entries)
+        self._paradigms[paradigm.name], self._verbatim[paradigm.name] = paradigm, pardefs
+
+    def extend(self, pardef: Element, entries: Sequence[Entry]) -> None:
+        self.declare(entries)
+        self._rewritten.append(self._append(pardef, [entry_markup(x, Style()) for x in entries]))
 
     def content(self) -> bytes:
         """The edited file, in its own encoding."""
@@ -78,12 +102,13 @@ class Splice:
         hunks = diff_hunks(self._text, self._changes()).encode(encoding, "xmlcharrefreplace")
         return hunks and os.fsencode(diff_header(name)) + hunks
 
-    def _declare(self, entries: Iterable[Entry]) -> None:
+    def declare(self, entries: Iterable[Entry]) -> None:
+        """Add the tags and paradigms of these entries that the dictionary lacks."""
         for piece in (piece for entry in entries for piece in entry.pieces):
             if isinstance(piece, Pair):
                 self._tags |= dict.fromkeys(symbols.TAG.findall(piece.left + piece.right))
             elif piece.name not in self.dictionary.paradigms and piece.name not in self._paradigms:
-                self._declare(piece.entries)
+                self.declare(piece.entries)
                 self._paradigms[piece.name] = piece
 
     def _open_sections(self, chosen: str) -> list[Element]:
@@ -99,6 +124,7 @@ class Splice:
     def _changes(self) -> list[Change]:
         root, spans = self._document.root, self._document.spans("e")
         changes = [self._removal(spans[number]) for number in self._removed]
+        changes += self._rewritten
         missing_parts = []
         for part, lines in (("sdefs", self._new_tags()), ("pardefs", self._new_paradigms())):
             if not lines:
@@ -135,7 +161,8 @@ class Splice:
         return [
             line
             for paradigm in new
-            for line in _wrap(
+            for line in self._verbatim.get(paradigm.name)
+            or _wrap(
                 "pardef", [entry_markup(x, Style()) for x in paradigm.entries], n=paradigm.name
             )
         ]
