@@ -10,14 +10,11 @@ from typing import Self
 
 from lexforge.errors import LexforgeError
 from lexforge.languages import Language, language_from_setting
-from lexforge.lexicon import Lexeme, Lexicon, case_variants
-from lexforge.lexicon.analyser import MAX_WORD_LENGTH
-from lexforge.store import Connection, Store, lexemes, paradigms, settings
+from lexforge.lexicon import Lexeme, Lexicon
+from lexforge.store import Connection, Store, lexemes, lexicons, paradigms, settings
 from lexforge.store.damage import check_whole
 
 DEFAULT_STORE = Path("lexforge.db")
-# Past this many words, reading the whole lexicon is faster than looking for their stems.
-_FEW_WORDS = 2000
 # The command line ends with a RuntimeError of its own.
 _EXPECTED = (LexforgeError, OSError, RuntimeError, MemoryError)
 
@@ -32,7 +29,7 @@ class Project:
         self.store = Store(
             location or os.environ.get("LEXFORGE_STORE") or DEFAULT_STORE, create=create
         )
-        self._loaded: tuple[settings.Version, Lexicon] | None = None
+        self._loaded: lexicons.Loaded | None = None
         self._loading = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -46,7 +43,8 @@ class Project:
 
     @cached_property
     def language(self) -> Language:
-        return language_from_setting(self._setting("language"))
+        language = language_from_setting(self._setting("language"))
+        return language.spelt_as(lambda: self.lexicon().spelling)
 
     @cached_property
     def tagset(self) -> str:
@@ -64,33 +62,19 @@ class Project:
         return self.store.build_folder / name
 
     def lexicon(self) -> Lexicon:
-        """The lexemes in use, as they are now. Later calls read only what has changed."""
+        """The lexemes in use, as they are now: the compiled lexicon, and what has changed since."""
         with self._loading, self.store.reading() as db:
-            version = settings.version(db)
-            loaded, lexicon = self._loaded or (None, None)
-            if not (loaded and lexicon) or loaded.import_stamp != version.import_stamp:
-                lexicon = _whole_lexicon(db)
-            elif loaded != version:
-                in_use, changed = lexemes.changed_since(db, loaded.revision)
-                new_paradigms = paradigms.changed_since(db, loaded.revision).values()
-                lexicon = lexicon.changed(in_use, changed, new_paradigms)
-            self._loaded = version, lexicon
-            return lexicon
+            self._loaded = lexicons.current(db, self._loaded, self.store.build_folder)
+            return self._loaded.lexicon
 
-    def lexicon_for(self, words: Collection[str]) -> Lexicon:
-        """Enough of the lexicon to analyse these words. For a few, it comes in milliseconds."""
-        if self._loaded or len(words) > _FEW_WORDS:
-            return self.lexicon()
-        forms = {form[:MAX_WORD_LENGTH] for word in words for form in case_variants(word)}
-        stems = {form[:cut] for form in forms for cut in range(len(form) + 1)}
-        with self.store.reading() as db:
-            lexicon = lexicon_of(db, lexemes.by_stems(db, stems, lexemes.IN_USE))
-            return Lexicon(lexicon.lexemes, lexicon.paradigms, paradigms.load_patterns(db))
+    def lexicon_for(self, _: Collection[str]) -> Lexicon:
+        return self.lexicon()
 
     def excluded_lexicon(self) -> Lexicon:
         """The lexemes that the source has and this variety leaves out."""
         with self.store.reading() as db:
-            return lexicon_of(db, lexemes.load(db, lexemes.EXCLUDED))
+            some = lexicon_of(db, lexemes.load(db, lexemes.EXCLUDED))
+        return Lexicon(some.lexemes, some.paradigms, spelling=self.lexicon().spelling)
 
     def _setting(self, name: str) -> str:
         with self.store.reading() as db:
@@ -100,14 +84,6 @@ class Project:
                 f"{self.store.name} has no lexicon yet. Run: lexforge import FILE --language CODE"
             )
         return value
-
-
-def _whole_lexicon(db: Connection) -> Lexicon:
-    from apertium_dix.collector import collector_paused  # not for a look-up of one word
-
-    with collector_paused():
-        found = lexemes.load(db, lexemes.IN_USE)
-    return Lexicon(found, paradigms.load(db), paradigms.load_patterns(db))
 
 
 def lexicon_of(db: Connection, some: Collection[Lexeme]) -> Lexicon:

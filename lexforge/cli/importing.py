@@ -40,6 +40,10 @@ def import_files(
     v: VarietyOption = None,
     vl: VarietyOption = None,
     vr: VarietyOption = None,
+    acx: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The dix's equivalent characters, if not beside it."),
+    ] = None,
     encoding: EncodingOption = "utf-8",
     columns: Annotated[
         str, typer.Option(help="A table's columns, e.g. lemma,form,-,tag. A dash skips one.")
@@ -68,6 +72,7 @@ def import_files(
         columns=[name.strip() for name in columns.split(",")] if columns else (),
         replacing=replace,
         add=add,
+        acx=acx,
     )
     for report in reports:
         for line in _summary(report, None if list_changes else _EXAMPLES):

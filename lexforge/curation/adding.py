@@ -68,7 +68,7 @@ def overlap_of(project: Project, lexeme: Lexeme) -> Overlap:
     """The other lexemes that a person should see before trusting that this one is new."""
     with project.store.reading() as db:
         namesakes = lexemes.by_lemmas(db, [lexeme.lemma], lexemes.NOT_REMOVED)
-    readings = project.lexicon_for([lexeme.lemma]).analyze(lexeme.lemma)
+    readings = project.lexicon().analyze(lexeme.lemma)
     return Overlap(
         [each for each in namesakes if each.id != lexeme.id],
         [x for x in readings if x.lexeme and x.lexeme.lemma != lexeme.lemma == x.form],
@@ -110,7 +110,7 @@ def homonym_drafts(
     models = [each for each in lexicon.lexemes if paradigm in (None, *_paradigms_of(each))]
     if not models:
         wanted = f"{like!r} with the paradigm {paradigm}" if paradigm else repr(like)
-        analyses = project.lexicon_for([like]).analyze(like)
+        analyses = project.lexicon().analyze(like)
         if lemmas := dict.fromkeys(each.lemma for each in analyses if each.lemma != like):
             hint = f"It is a form of: {', '.join(lemmas)}"
         else:

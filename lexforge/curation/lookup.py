@@ -31,11 +31,11 @@ def analyze(
     project: Project, words: Sequence[str], *, guess: bool = False
 ) -> dict[str, list[Analysis]]:
     """Every reading of each word. An unknown one has none, or with `guess` the ranker's best."""
-    spelt = {word: project.language.spell(word) for word in words}
-    lexicon = project.lexicon_for({*spelt, *spelt.values()})
-    found = {word: lexicon.analyze(word) or lexicon.analyze(spelt[word]) for word in spelt}
+    lexicon = project.lexicon()
+    found = {word: lexicon.analyze(word) for word in dict.fromkeys(words)}
     if guess and (unknown := [word for word in found if not found[word]]):
-        found |= zip(unknown, _guesses(project, [spelt[word] for word in unknown]), strict=True)
+        spelt = list(map(lexicon.spelling.spell, unknown))
+        found |= zip(unknown, _guesses(project, spelt), strict=True)
     return found
 
 

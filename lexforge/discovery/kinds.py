@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 class Kind(StrEnum):
     KNOWN = "known"
+    COMPOUND = "compound"
     NEW = "new"
     NAME = "name"
     ACRONYM = "acronym"

@@ -71,7 +71,7 @@ def unknown_words(project: Project, top: int | None = None, *, noise: bool = Fal
 def explain(project: Project, words: Sequence[str]) -> list[UnknownWord]:
     """Say of each word whether it is known and, if not, why. It need not be in the corpus."""
     spellings, counts = _as_counted(words, project.language), word_counts(project)
-    lexicon = project.lexicon_for(spellings)
+    lexicon = project.lexicon()
     usages = _usages(merge_cases(spellings_of(counts, spellings)))
     by_key = {form.lower(): usage for form, usage in usages.items()}
 

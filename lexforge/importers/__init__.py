@@ -15,10 +15,11 @@ from lexforge.formats.dix.varieties import in_variety
 from lexforge.formats.inputs import Format, find_members
 from lexforge.importers import versions
 from lexforge.languages import Language, find_language, language_from_setting, language_setting
+from lexforge.languages.declarations import acx_beside, read_acx
 from lexforge.lexicon.induction import Induced, reuse_paradigms
 from lexforge.lexicon.source import DIX, Source
 from lexforge.project import Project
-from lexforge.store import Connection, merging, paradigms, settings, sources
+from lexforge.store import Connection, lexicons, merging, paradigms, settings, sources
 from lexforge.store.database import MissingStoreError
 from lexforge.store.merging import Changes
 from lexforge.store.sources import StoredSource
@@ -46,12 +47,14 @@ def import_lexicon(
     columns: Sequence[str] = (),
     replacing: str | None = None,
     add: bool = False,
+    acx: str | Path | None = None,
 ) -> list[ImportReport]:
     """Import files, folders or zip archives in one transaction, creating the store if need be.
 
     Each becomes a newer version of the source that it resembles, or else an additional source.
     `replacing` (the name of a source) and `add` settle that by hand.
     `variety` picks a view of a dix, as in {"alt": "oc@aran"}; the store remembers it.
+    `acx` names the dix's file of equivalent characters, if that does not lie beside it.
     """
     if replacing and (add or len(paths) != 1):
         raise LexforgeError("--replace goes with one file, and without --add.")
@@ -69,6 +72,7 @@ def import_lexicon(
     chosen = in_variety(chosen, variety or {})
 
     read = [read_source(Path(path), chosen, encoding=encoding, columns=columns) for path in paths]
+    _take_acx(read, Path(acx) if acx else None)
     with Project(store, create=True) as project:
         try:
             with project.store.writing() as db:
@@ -86,6 +90,15 @@ def import_lexicon(
                 ):
                     draft.write(content)
     return reports
+
+
+def _take_acx(read: Sequence[Source], named: Path | None) -> None:
+    if named and not any(source.declarations for source in read):
+        raise LexforgeError("--acx goes with an Apertium dictionary. Name that too.")
+    for source in read:
+        path = named or (acx_beside(Path(source.path)) if source.path else None)
+        if source.declarations and path:
+            source.declarations = source.declarations._replace(equivalents=read_acx(path))
 
 
 def read_source(
@@ -142,6 +155,8 @@ def _store_all(db: Connection, read: Sequence[Source], wishes: _Wishes) -> list[
     candidates = sources.listed(db)
     reports = []
     for source in read:
+        if source.declarations:
+            lexicons.declare(db, source.declarations)
         listed = sources.listed(db)
         other_view = source.format == DIX and before.dix != language.dix
         same = next((each for each in listed if each.checksum == source.checksum), None)

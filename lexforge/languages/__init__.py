@@ -2,13 +2,14 @@
 
 import json
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
+from corpora.spelling import Spelling
 from lexforge.errors import LexforgeError, did_you_mean
 from lexforge.files.opening import read_lines, read_toml
 
@@ -45,20 +46,21 @@ class Language:
     keyboard: list[str] = field(default_factory=list)
     reflexives: list[str] = field(default_factory=list)
 
+    @cached_property
+    def spelling(self) -> Spelling:
+        """The rule of spelling: that of the lexicon, if this is the language of a project."""
+        learnt: Callable[[], Spelling] | None = vars(self).get("_learnt")
+        return learnt() if learnt else Spelling(self.transliteration)
+
     def spell(self, word: str) -> str:
-        """A typed word as corpus counts have it: in NFC, and in the lexicon's script."""
-        word = unicodedata.normalize("NFC", word)
-        if not self.transliteration:
-            return word
-        letters = []
-        for letter in word:
-            spelling = self.transliteration.get(letter.lower(), letter)
-            if letter.isupper():  # Љубав is Ljubav, and ЉУБАВ is LJUBAV
-                spelling = (
-                    spelling.upper() if word.isupper() and word[1:] else spelling.capitalize()
-                )
-            letters.append(spelling)
-        return "".join(letters)
+        """A typed word as the lexicon would write it."""
+        return self.spelling.spell(word)
+
+    def spelt_as(self, spelling: Callable[[], Spelling]) -> "Language":
+        """The language with a lexicon's spelling, which is not asked for until it is needed."""
+        copy = replace(self)
+        vars(copy)["_learnt"] = spelling
+        return copy
 
     def in_script_of(self, lemmas: Sequence[str]) -> "Language":
         """For a lexicon in Serbian Cyrillic, the language with that alphabet. Else itself."""

@@ -1,16 +1,31 @@
-"""A lexicon in memory: it inflects lexemes and analyses words, from stems and endings."""
+"""A lexicon: it inflects lexemes and analyses words, from stems and endings."""
 
+import math
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol
 
-import re2
-
-from lexforge.lexicon.model import NO_PARADIGM, Analysis, Entry, Lexeme, Paradigm, Pattern, Row
+from corpora.spelling import Spelling, has_capitals_of
+from lexforge.lexicon.bound_words import bound_multiwords
+from lexforge.lexicon.compounds import split_compound
+from lexforge.lexicon.index import MAY_BE_LAST, ONLY_FIRST, Index, Match
+from lexforge.lexicon.model import (
+    NO_PARADIGM,
+    Analysis,
+    Entry,
+    Lexeme,
+    Paradigm,
+    Pattern,
+    Row,
+    entry_stems,
+)
+from lexforge.lexicon.patterns import PatternMatcher
+from lexforge.lexicon.pieces import Piece, Splitter
 
 MAX_WORD_LENGTH = 200
-_CROWD = 4
+_REMEMBERED = 100_000
+_PLAIN = Spelling()
 
 
 class Stem(NamedTuple):
@@ -21,8 +36,14 @@ class Stem(NamedTuple):
     lexeme: Lexeme
 
 
-# One way to spell a form: a stem, and all the endings that complete it. A pattern has no lexeme.
-Match: TypeAlias = tuple[Row, tuple[Row, ...], Lexeme | None]
+class Compiled(Protocol):
+    """Lexemes that were indexed before, and that are read only as far as they are needed."""
+
+    index: Index
+
+    def lookup(self, lemma: str) -> list[Lexeme]: ...
+
+    def multiwords(self) -> list[str]: ...
 
 
 def case_variants(word: str) -> list[str]:
@@ -37,44 +58,46 @@ def case_variants(word: str) -> list[str]:
     return list(dict.fromkeys([word, lower, word[0].lower() + word[1:], *names]))
 
 
-@lru_cache(maxsize=10_000)
-def _matcher(regex: str) -> Callable[[bytes], object]:
-    # RE2 takes linear time. Python's `re` may never finish on a dictionary's `([a-z]+)*x`.
-    return re2.compile(regex.encode()).fullmatch  # type: ignore[no-any-return]
-
-
 class Lexicon:
-    """Lexemes with their paradigms. It never changes, so threads can share it."""
+    """Lexemes with their paradigms. It never changes, so threads can share it.
+
+    It may be a `compiled` lexicon with a few changes: further `lexemes`, and `retired` ids.
+    """
 
     def __init__(
         self,
         lexemes: Iterable[Lexeme],
         paradigms: Mapping[str, Paradigm],
         patterns: Sequence[Pattern] = (),
+        spelling: Spelling = _PLAIN,
+        *,
+        compiled: Compiled | None = None,
+        retired: Iterable[Lexeme] = (),
     ) -> None:
-        self.lexemes: Sequence[Lexeme] = list(lexemes)
-        self.paradigms = paradigms
-        self.patterns = patterns
-        self._crowds: dict[str, dict[str, list[Match]]] = {}
-        self._endings: dict[str, dict[str, tuple[Row, ...]]] = {}
+        self.paradigms, self.patterns, self.spelling = paradigms, patterns, spelling
+        self.retired = {lexeme.id: lexeme for lexeme in retired}
+        self._own, self._compiled = list(lexemes), compiled
+
+    @cached_property
+    def lexemes(self) -> Sequence[Lexeme]:
+        return self._with_own(self._compiled.index.lexemes) if self._compiled else self._own
+
+    def lookup(self, lemma: str) -> list[Lexeme]:
+        """The lexemes with exactly this lemma."""
+        own = self._by_lemma.get(lemma, [])
+        return self._with_own(self._compiled.lookup(lemma), own) if self._compiled else own
 
     def paradigm(self, name: str) -> Paradigm:
         return self.paradigms[name] if name else NO_PARADIGM
 
     def entry_stems(self, entry: Entry) -> list[Row]:
-        """The stems of an entry: one, unless its middle alternates (mlijek-, mlek-)."""
-        form, lemma, _, middle, analysable, generable = entry
-        stems = [Row(form, lemma, "", analysable, generable)]
-        for part in middle:
-            pieces = self.paradigms[part].endings if isinstance(part, str) else (part,)
-            stems = list(dict.fromkeys(row for stem in stems for row in stem.join(pieces)))
-        return stems
+        return entry_stems(entry, self.paradigms)
 
     def stems(self, lexemes: Iterable[Lexeme] | None = None) -> Iterator[Stem]:
         """The stems of these lexemes, or of the whole lexicon."""
         for lexeme in self.lexemes if lexemes is None else lexemes:
             for entry in lexeme.entries:
-                for row in self.entry_stems(entry):
+                for row in entry_stems(entry, self.paradigms):
                     yield Stem(row, entry.paradigm, lexeme)
 
     def inflect(self, lexeme: Lexeme) -> list[Row]:
@@ -86,32 +109,49 @@ class Lexicon:
         )
         return list(dict.fromkeys(rows))
 
-    def lookup(self, lemma: str) -> list[Lexeme]:
-        """The lexemes with exactly this lemma."""
-        return self._by_lemma.get(lemma, [])
+    def __contains__(self, word: str) -> bool:
+        """Whether the word is known: it is listed, or is a compound, or known pieces cover it."""
+        return all(piece.is_known for piece in self.pieces(word))
+
+    def lists(self, word: str) -> bool:
+        """Whether an entry or a pattern gives the word as a whole."""
+        return bool(self._listed(word))
+
+    def pieces(self, word: str) -> list[Piece]:
+        """The words in a string, as the lexicon spells them: l' and enfant in "L’enfant,"."""
+        return self.splitter.split(word)
+
+    def compound(self, word: str) -> list[str]:
+        """The parts of a word that the lexicon has only as a compound. Else none."""
+        return [] if self.lists(word) else [text for text, _ in self._compound(word)]
 
     def analyze(self, word: str, *, exact_case: bool = False) -> list[Analysis]:
-        """Every reading of a word; none if it is unknown."""
+        """Every reading of a word, or else of each of its pieces; none if it is unknown."""
+        listed = self._listed(word, exact_case=exact_case)
+        parts = [listed] if listed or exact_case else [found for _, found in self._parts(word)]
         found: dict[object, Analysis] = {}
-        for stem, endings, lexeme in self.matches(word, exact_case=exact_case):
+        for stem, endings, lexeme in (match for matches in parts for match in matches):
             for form, lemma, tag, _, generable in stem.join(endings):
+                tag = tag.replace(MAY_BE_LAST, "").replace(ONLY_FIRST, "")
                 key = form, lemma, tag, lexeme and lexeme.id
                 if generable or key not in found:
-                    found[key] = Analysis(form, lemma, tag, lexeme, generable)
+                    found[key] = Analysis(form, lemma, tag, lexeme, generable, None, len(parts) > 1)
         return list(found.values())
 
     def matches(self, word: str, *, exact_case: bool = False) -> list[Match]:
-        """A word's analyses before their stems and endings are joined, which is the slow part."""
-        found: list[Match] = []
-        if len(word) <= MAX_WORD_LENGTH:
-            for form in [word] if exact_case else case_variants(word):
-                found += self._entry_matches(form)
-                if self.patterns and _matcher(self._any_pattern)(form.encode(errors="replace")):
-                    found += self._pattern_matches(form)
-        return found
+        """A word's analyses before their stems and endings are joined, which is the slow part.
 
-    def __contains__(self, word: str) -> bool:
-        return bool(self.matches(word))
+        A word of several pieces inflects as its last piece does.
+        """
+        listed = self._listed(word, exact_case=exact_case)
+        if listed or exact_case or not (parts := self._parts(word)):
+            return listed
+        last, matches = parts[-1]
+        start = self.spelling.spell(word).rpartition(last)[0] if parts[1:] else ""
+        return [
+            (stem._replace(form=start + stem.form, lemma=start + stem.lemma), endings, lexeme)
+            for stem, endings, lexeme in matches
+        ]
 
     def changed(
         self,
@@ -119,87 +159,111 @@ class Lexicon:
         removed: Sequence[Lexeme] = (),
         paradigms: Iterable[Paradigm] = (),
     ) -> "Lexicon":
-        """A copy with a few changes, which reuses this lexicon's index of stems."""
-        new_paradigms = {paradigm.name: paradigm for paradigm in paradigms}
+        """A copy with a few changes, which shares what is compiled."""
+        new = {paradigm.name: paradigm for paradigm in paradigms}
         gone = {lexeme.id for lexeme in removed}
-        kept = [each for each in self.lexemes if each.id not in gone] if gone else self.lexemes
-        copy = Lexicon(
-            [*kept, *added],
-            ChainMap(new_paradigms, self.paradigms) if new_paradigms else self.paradigms,  # type: ignore[arg-type]
+        is_redefined = any(self.paradigms.get(name, each) != each for name, each in new.items())
+        kept = self.lexemes if is_redefined else self._own
+        return Lexicon(
+            [*(each for each in kept if each.id not in gone), *added],
+            ChainMap(new, self.paradigms) if new else self.paradigms,  # type: ignore[arg-type]
             self.patterns,
+            self.spelling,
+            compiled=None if is_redefined else self._compiled,
+            retired=[*self.retired.values(), *removed],
         )
-        if "_by_stem" in vars(self):
-            index = copy._by_stem = dict(self._by_stem)
-            for stem in self.stems(removed):
-                others = index.get(stem.row.form, [])
-                index[stem.row.form] = [each for each in others if each.lexeme.id not in gone]
-            for stem in copy.stems(added):
-                index[stem.row.form] = [*index.get(stem.row.form, []), stem]
-            # A changed stem has a new list, so the other crowds are as they were.
-            for head, crowd in list(self._crowds.items()):
-                if index[head] is self._by_stem[head]:
-                    copy._crowds[head] = crowd
-        return copy
-
-    def _entry_matches(self, form: str) -> list[Match]:
-        by_stem, endings_of = self._by_stem, self._endings
-        found: list[Match] = []
-        for cut in range(len(form) + 1):
-            if not (stems := by_stem.get(head := form[:cut])):
-                continue
-            tail = form[cut:]
-            if len(stems) > _CROWD:
-                found += (self._crowds.get(head) or self._index_crowd(head)).get(tail, ())
-                continue
-            for row, name, lexeme in stems:
-                if name not in endings_of:
-                    endings_of[name] = self.paradigm(name).by_form
-                if (endings := endings_of[name].get(tail)) and row.analysable:
-                    found.append((row, endings, lexeme))
-        return found
-
-    def _index_crowd(self, head: str) -> dict[str, list[Match]]:
-        """Hundreds of irregular entries share the empty stem, which begins every word."""
-        index: dict[str, list[Match]] = defaultdict(list)
-        for row, name, lexeme in self._by_stem[head]:
-            if row.analysable:
-                for tail, endings in self.paradigm(name).by_form.items():
-                    index[tail].append((row, endings, lexeme))
-        self._crowds[head] = index = dict(index)
-        return index
-
-    def _pattern_matches(self, form: str) -> Iterator[Match]:
-        for cut in range(len(form) + 1):
-            head = form[:cut]
-            for regex, endings in self._patterns_by_ending.get(form[cut:], {}).items():
-                if _matcher(regex)(head.encode(errors="replace")):
-                    yield Row(head, head), tuple(endings), None
 
     @cached_property
-    def _by_stem(self) -> dict[str, list[Stem]]:
-        index = defaultdict(list)
-        for stem in self.stems():
-            index[stem.row.form].append(stem)
-        return dict(index)
+    def indexes(self) -> list[Index]:
+        """That of the compiled lexemes, if there is one, and then that of the others."""
+        own = Index.of(self._own, self.paradigms, self.spelling)
+        return [self._compiled.index, own] if self._compiled else [own]
+
+    @cached_property
+    def splitter(self) -> Splitter:
+        is_known = lru_cache(_REMEMBERED)(lambda x: bool(self._listed(x) or self._compound(x)))
+        return Splitter(self.spelling, is_known, self.indexes)
+
+    @cached_property
+    def pattern_matcher(self) -> PatternMatcher:
+        return PatternMatcher(self.patterns)
+
+    @cached_property
+    def multiwords(self) -> list[str]:
+        """The forms of several words, one of which is not known alone: "parce que"."""
+        own = bound_multiwords(self._own, self.paradigms, self.__contains__)
+        return sorted(own.union(self._compiled.multiwords() if self._compiled else ()))
+
+    def _listed(self, word: str, *, exact_case: bool = False) -> list[Match]:
+        spelt = self.spelling.spell(word)
+        found = self._spelt_so(spelt, exact_case=exact_case)
+        if found and self._has_compounds:
+            found = _having(found, ONLY_FIRST, wanted=False)
+        if self.patterns and len(spelt) <= MAX_WORD_LENGTH:
+            for form in dict.fromkeys([spelt, spelt if exact_case else self.spelling.lower(spelt)]):
+                found += self.pattern_matcher.matches(form)
+        return found
+
+    def _spelt_so(self, spelt: str, *, exact_case: bool = False) -> list[Match]:
+        """What the entries give for a word, the first parts of compounds too."""
+        if len(spelt) > MAX_WORD_LENGTH:
+            return []
+        key, (*compiled, own) = self.spelling.fold(spelt), self.indexes
+        found = compiled[0].find(key) if compiled else []
+        if self.retired:
+            found = [each for each in found if each[2] and each[2].id not in self.retired]
+        if self._own:
+            found += own.find(key)
+        same, other_case = [], []
+        for match in found:
+            form = match[0].form + match[1][0].form
+            if form == spelt:
+                same.append(match)
+            elif form == key or has_capitals_of(spelt, form := self.spelling.spell(form)):
+                (same if has_capitals_of(form, spelt) else other_case).append(match)
+        return same if exact_case else same + other_case
+
+    def _parts(self, word: str) -> list[tuple[str, list[Match]]]:
+        """The pieces and compound parts that cover a word, with their matches. Else none."""
+        parts = []
+        for text, is_known in self.pieces(word):
+            if not is_known:
+                return []
+            parts += [(text, listed)] if (listed := self._listed(text)) else self._compound(text)
+        return parts
+
+    def _compound(self, word: str) -> list[tuple[str, list[Match]]]:
+        spelt = self.spelling.spell(word) if self._has_compounds else ""
+        return split_compound(spelt, self._as_part) if 0 < len(spelt) <= MAX_WORD_LENGTH else []
+
+    @cached_property
+    def _as_part(self) -> Callable[[str, str], list[Match]]:
+        return lru_cache(_REMEMBERED)(lambda text, tag: _having(self._spelt_so(text), tag))
+
+    @cached_property
+    def _has_compounds(self) -> bool:
+        return any(index.has_compounds for index in self.indexes)
+
+    def _with_own(
+        self, some: Iterable[Lexeme], own: Iterable[Lexeme] | None = None
+    ) -> list[Lexeme]:
+        """Compiled lexemes that are not retired, and the others, in the order of the store."""
+        kept = [each for each in some if each.id not in self.retired]
+        others = list(self._own if own is None else own)
+        return sorted(kept + others, key=lambda each: each.id or math.inf) if others else kept
 
     @cached_property
     def _by_lemma(self) -> dict[str, list[Lexeme]]:
         index = defaultdict(list)
-        for lexeme in self.lexemes:
+        for lexeme in self._own:
             index[lexeme.lemma].append(lexeme)
         return dict(index)
 
-    @cached_property
-    def _any_pattern(self) -> str:
-        """Most words match no pattern, and one try shows that."""
-        heads = "|".join(dict.fromkeys(f"(?:{pattern.regex})" for pattern in self.patterns))
-        return f"(?:{heads})(?:{'|'.join(map(re2.escape, self._patterns_by_ending))})"
 
-    @cached_property
-    def _patterns_by_ending(self) -> dict[str, dict[str, list[Row]]]:
-        """By their spelling and their regular expression."""
-        index: dict[str, dict[str, list[Row]]] = {}
-        for regex, ending in self.patterns:
-            if ending.analysable:
-                index.setdefault(ending.form, {}).setdefault(regex, []).append(ending)
-        return index
+def _having(matches: Iterable[Match], tag: str, *, wanted: bool = True) -> list[Match]:
+    """The matches with only those of their endings that give this tag, or that do not."""
+    narrowed = (
+        (stem, tuple([x for x in endings if (tag in x.tag or tag in stem.tag) == wanted]), lexeme)
+        for stem, endings, lexeme in matches
+    )
+    return [match for match in narrowed if match[1]]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -126,6 +126,17 @@ class Analysis(NamedTuple):
     lexeme: Lexeme | None  # None if a pattern matched
     generable: bool = True
     guess: float | None = None  # if the lexeme is only a guess, its probability
+    is_piece: bool = False  # `form` is only a piece of the word: dit, in dit-il
+
+
+def entry_stems(entry: Entry, paradigms: Mapping[str, Paradigm]) -> list[Row]:
+    """The stems of an entry: one, unless its middle alternates (mlijek-, mlek-)."""
+    form, lemma, _, middle, analysable, generable = entry
+    stems = [Row(form, lemma, "", analysable, generable)]
+    for part in middle:
+        pieces = paradigms[part].endings if isinstance(part, str) else (part,)
+        stems = list(dict.fromkeys(row for stem in stems for row in stem.join(pieces)))
+    return stems
 
 
 def word_class_of(tag: str) -> str:

@@ -2,8 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from lexforge.lexicon.model import Lexeme, Paradigm, Pattern
+
+if TYPE_CHECKING:
+    from lexforge.languages.declarations import Declarations
 
 DIX = "dix"
 
@@ -25,3 +29,4 @@ class Source:
     skipped: Counter[str] = field(default_factory=Counter)  # how many, by reason
     warnings: list[str] = field(default_factory=list)
     path: str = ""  # absolute; empty for standard input
+    declarations: "Declarations | None" = None  # of a dix

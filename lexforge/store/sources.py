@@ -44,6 +44,11 @@ def dix(db: sa.Connection) -> StoredSource | None:
     return next((each for each in listed(db) if each.format == DIX), None)
 
 
+def dix_content(db: sa.Connection) -> bytes | None:
+    packed = db.scalar(sa.select(sources.c.content).where(sources.c.format == DIX))
+    return zlib.decompress(packed) if packed else None
+
+
 def dix_edits(db: sa.Connection) -> DixEdits:
     query = sa.select(sources.c.id, sources.c.content).where(sources.c.format == DIX)
     dix_id, packed = db.execute(query).first() or (0, None)

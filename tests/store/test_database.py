@@ -47,7 +47,7 @@ def test_a_project_sees_what_another_one_writes(store_location):
             (stored,) = lexemes.add(db, [VODA], Origin.REVIEWED)
         assert reader.lexicon().lexemes == [VODA._replace(id=stored.id)]
         assert "vode" in reader.lexicon()
-        assert "vode" in writer.lexicon_for(["vode"])
+        assert "vode" in writer.lexicon()
         with writer.store.writing() as db:
             lexemes.set_state(db, [stored.id], State.RETIRED)
         assert "vode" not in reader.lexicon()

@@ -20,6 +20,7 @@ from lexforge.formats.dix.grouping import EntryGrouper
 from lexforge.formats.dix.listing import LISTING_FILE, packed_listing
 from lexforge.formats.dix.varieties import check_variety, parse_dictionary
 from lexforge.languages import Language
+from lexforge.languages.declarations import declarations_of
 from lexforge.lexicon import Entry, Paradigm, Pattern, Row
 from lexforge.lexicon.source import DIX, Source
 
@@ -70,6 +71,7 @@ def _source(dictionary: Dictionary, language: Language) -> Source:
         content=content,
         skipped=+converted.skipped,
         warnings=warnings,
+        declarations=declarations_of(dictionary),
     )
 
 
