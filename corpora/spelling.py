@@ -24,7 +24,7 @@ _LOOKALIKES = {
     **dict.fromkeys("‐‑", "-"),
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬁﬂﬀﬃﬄǄǅǆǇǈǉǊǋǌ"},
 }
-_NO_TEXT = "\0\x1e\x1f\ud800-\udfff"
+_NO_TEXT = re.compile("[\0\x1e\x1f\ud800-\udfff]")  # which no index can hold
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,7 @@ class Spelling:
         """The word as the lexicon would write it: in NFC, with its script and its apostrophe."""
         if not self._unusual.search(word):
             return unicodedata.normalize("NFC", word)
-        word = re.sub(f"[{_NO_TEXT}]", "\ufffd", re.sub(self._invisible(BREAKS), "", word))
-        word = unicodedata.normalize("NFC", word)
+        word = unicodedata.normalize("NFC", re.sub(self._invisible(BREAKS), "", word))
         spelt = word.translate(self._translation)
         # Љ is Lj in Људи and LJ in ЉУДИ, also before an ending: ЉЖ-а.
         if self._digraphs and len(spelt) > len(word) and word[:2].isupper():
@@ -66,7 +65,7 @@ class Spelling:
         key = self.lower(spelt)
         for letter, other in self._folded.items():
             key = key.replace(letter, other)
-        return key
+        return key if key.isprintable() else _NO_TEXT.sub("\ufffd", key)
 
     def fits(self, word: str, form: str) -> bool:
         """Whether a word of a text can be this form of the lexicon."""
@@ -104,7 +103,7 @@ class Spelling:
 
     @cached_property
     def _unusual(self) -> re.Pattern[str]:
-        return re.compile(f"{self.respelt[:-1]}{_NO_TEXT}]")
+        return re.compile(self.respelt)
 
     @cached_property
     def _respellings(self) -> dict[str, str]:

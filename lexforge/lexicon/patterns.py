@@ -22,11 +22,11 @@ class PatternMatcher:
 
     def matches(self, form: str) -> Iterator[Match]:
         # Most words match no pattern, and one try shows that.
-        if self.regex and _matcher(self.regex)(form.encode()):
+        if self.regex and _matcher(self.regex)(form.encode(errors="replace")):
             for cut in range(len(form) + 1):
                 head = form[:cut]
                 for regex, endings in self._by_ending.get(form[cut:], {}).items():
-                    if _matcher(regex)(head.encode()):
+                    if _matcher(regex)(head.encode(errors="replace")):
                         yield Row(head, head), tuple(endings), None
 
 
