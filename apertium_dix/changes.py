@@ -1,9 +1,8 @@
 """Changes to a text, applied or shown as a diff."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import islice
 from typing import NamedTuple
 
 _CONTEXT = 3
@@ -38,52 +37,53 @@ def diff_header(path: str) -> str:
 
 def diff_hunks(text: str, changes: Sequence[Change]) -> str:
     """What `diff -u` would say below its header, without its search through 140,000 lines."""
-    lines = _LINE.findall(text)
-    starts = [0, *accumulate(map(len, lines))]
-    hunks: list[list[_LineChange]] = []
-    for change in _line_changes(text, starts, changes):
-        if not hunks or change.first - hunks[-1][-1].stop > 2 * _CONTEXT:
+    hunks: list[list[Change]] = []
+    for change in _whole_lines(text, changes):
+        if not hunks or _lines_back(text, change.start, 2 * _CONTEXT) > hunks[-1][-1].end:
             hunks.append([])
         hunks[-1].append(change)
 
-    output: list[str] = []
-    shift = 0
+    output = []
+    line, counted, shift = 1, 0, 0
     for hunk in hunks:
-        first = done = max(hunk[0].first - _CONTEXT, 0)
-        stop = min(hunk[-1].stop + _CONTEXT, len(lines))
-        growth = sum(len(change.lines) - (change.stop - change.first) for change in hunk)
-        size = stop - first
-        output.append(f"@@ -{first + 1},{size} +{first + shift + 1},{size + growth} @@\n")
+        start = _lines_back(text, hunk[0].start, _CONTEXT)
+        line, counted = line + text.count("\n", counted, start), start
+        body = []
         for change in hunk:
-            output += _marked(" ", lines[done : change.first])
-            output += _marked("-", lines[change.first : change.stop]) + _marked("+", change.lines)
-            done = change.stop
-        output += _marked(" ", lines[done:stop])
-        shift += growth
+            body += _marked(" ", text[start : change.start])
+            body += _marked("-", text[change.start : change.end]) + _marked("+", change.text)
+            start = change.end
+        following = islice(_LINE.finditer(text, start), _CONTEXT)
+        body += _marked(" ", "".join(each[0] for each in following))
+        old, new = (sum(each[0] != other for each in body) for other in "+-")
+        output += [f"@@ -{line},{old} +{line + shift},{new} @@\n", *body]
+        shift += new - old
     return "".join(output)
 
 
-class _LineChange(NamedTuple):
-    first: int
-    stop: int
-    lines: list[str]
+def _lines_back(text: str, start: int, count: int) -> int:
+    """The start of the line that lies so many lines above the one that starts here."""
+    for _ in range(count):
+        start = text.rfind("\n", 0, max(start - 1, 0)) + 1
+    return start
 
 
-def _line_changes(text: str, starts: list[int], changes: Sequence[Change]) -> Iterator[_LineChange]:
+def _whole_lines(text: str, changes: Sequence[Change]) -> Iterator[Change]:
     """Widen changes to whole lines, merging those that share one."""
     merged: list[tuple[int, int, list[Change]]] = []
     for change in changes:
-        first, last = (bisect_right(starts, offset) - 1 for offset in change[:2])
-        stop = last if starts[last] == change.end and starts[first] == change.start else last + 1
-        if merged and first < merged[-1][1]:
-            first, earlier_stop, members = merged.pop()
-            merged.append((first, max(stop, earlier_stop), [*members, change]))
+        start, end = text.rfind("\n", 0, change.start) + 1, change.end
+        if start < change.start or text[end - 1 : end] not in "\n":
+            end = text.find("\n", end) + 1 or len(text)
+        if merged and start < merged[-1][1]:
+            start, earlier_end, members = merged.pop()
+            merged.append((start, max(end, earlier_end), [*members, change]))
         else:
-            merged.append((first, stop, [change]))
-    for first, stop, members in merged:
-        new = apply_changes(text, members, starts[first], starts[stop])
-        yield _LineChange(first, stop, _LINE.findall(new))
+            merged.append((start, end, [change]))
+    for start, end, members in merged:
+        yield Change(start, end, apply_changes(text, members, start, end))
 
 
-def _marked(sign: str, lines: list[str]) -> list[str]:
-    return [sign + x + ("" if x[-1] == "\n" else "\n\\ No newline at end of file\n") for x in lines]
+def _marked(sign: str, text: str) -> list[str]:
+    unended = "\n\\ No newline at end of file\n"
+    return [sign + line + ("" if line[-1] == "\n" else unended) for line in _LINE.findall(text)]

@@ -15,7 +15,7 @@ Element = etree._Element
 MAX_XML_TAGS = 10_000_000  # apertium-hbs has under a million
 
 _INSIDE_TAG = r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*"""
-_NOT_AN_ELEMENT = (
+NOT_AN_ELEMENT = (
     r"""!--.*?-->|!\[CDATA\[.*?\]\]>|\?.*?\?>|![A-Z](?:[^>"'\[]++|"[^"]*+"|'[^']*+')*+"""
 )
 _UTF_16_STARTS = {
@@ -101,17 +101,22 @@ class Document:
         return [found.start() for found in re.finditer(r"\r\n?|\n", self.text)]
 
     def _find_spans(self, tag: str) -> list[Span]:
-        markup = rf"<(?:(/?){re.escape(tag)}(?=[\s/>]){_INSIDE_TAG}>|{_NOT_AN_ELEMENT})"
-        spans: list[Span] = []
-        unclosed: list[int] = []
-        for found in re.finditer(markup, self.text, re.DOTALL):
-            if found[1]:
-                number = unclosed.pop()
-                opened = spans[number]
-                spans[number] = Span(opened.start, opened.content_start, *found.span())
-            elif found[1] is not None:
-                if not found[0].endswith("/>"):
-                    unclosed.append(len(spans))
-                start, end = found.span()
-                spans.append(Span(start, end, end, end))
-        return spans
+        return find_spans(self.text, tag)
+
+
+def find_spans(text: str, tag: str) -> list[Span]:
+    """Where the elements of this name lie in well-formed XML."""
+    markup = rf"<(?:(/?){re.escape(tag)}(?=[\s/>]){_INSIDE_TAG}>|{NOT_AN_ELEMENT})"
+    spans: list[Span] = []
+    unclosed: list[int] = []
+    for found in re.finditer(markup, text, re.DOTALL):
+        if found[1]:
+            number = unclosed.pop()
+            opened = spans[number]
+            spans[number] = Span(opened.start, opened.content_start, *found.span())
+        elif found[1] is not None:
+            if not found[0].endswith("/>"):
+                unclosed.append(len(spans))
+            start, end = found.span()
+            spans.append(Span(start, end, end, end))
+    return spans

@@ -36,6 +36,8 @@ class Dictionary:
     paradigms: dict[str, Paradigm] = field(default_factory=dict)  # as they stand at the end
     tags: set[str] = field(default_factory=set)  # those that entries use
     unreadable: Counter[str] = field(default_factory=Counter)  # broken excluded entries, by reason
+    # Each attribute and value that entries choose a variety by, with the number of the first.
+    varieties: dict[tuple[str, str], int] = field(default_factory=dict)
 
     def line(self, entry: Entry) -> int:
         return self.document.line(self.document.spans("e")[entry.number])
@@ -111,6 +113,7 @@ class _Reader:
     def _entries(self, parent: Element, exclusion: str) -> Iterator[tuple[Element, Entry]]:
         read_pieces, resolve = self.pieces.read, self._resolve
         for element, attributes, reason in self._members(parent, exclusion, "e"):
+            number = self.numbers[element]
             try:
                 pieces = read_pieces(element, resolve)
             except _UnresolvedError as error:
@@ -125,8 +128,9 @@ class _Reader:
             if not _LABEL_ATTRIBUTES.issuperset(attributes):
                 directions = self.profile.directions(attributes)
                 analysable, generable = directions if any(directions) else (True, True)
+                for key in attributes.keys() & Profile._fields:
+                    self.dictionary.varieties.setdefault((key, attributes[key]), number)
             label, comment = attributes.get("lm", ""), attributes.get("c", "")
-            number = self.numbers[element]
             yield element, Entry(pieces, label, number, analysable, generable, reason, comment)
 
     def _read_section(self, section: Element, exclusion: str) -> None:

@@ -119,7 +119,12 @@ class Splice:
         elif not (found := [each for each in sections if each.get("id") == chosen]):
             ids = ", ".join(dict.fromkeys(each.get("id", "") for each in sections))
             raise DixError(f"{self._document.name} has no section {chosen!r}. It has: {ids}.")
-        return sorted(found, key=lambda section: (section.get("id") != "main", -len(section)))
+
+        def rank(section: Element) -> tuple[bool, int]:
+            span = self._document.span(section)
+            return section.get("id") != "main", span.start - span.end
+
+        return sorted(found, key=rank)
 
     def _changes(self) -> list[Change]:
         root, spans = self._document.root, self._document.spans("e")

@@ -12,7 +12,6 @@ import pytest
 from lexforge.curation.adding import add_lexeme, store_lexemes
 from lexforge.errors import LexforgeError
 from lexforge.exporters import ExportOptions, export
-from lexforge.formats.dix.listing import LISTING_FILE
 from lexforge.formats.dix.writing import dix_bytes, dix_diff
 from lexforge.importers import import_lexicon
 from lexforge.lexicon import Entry, Lexeme, Paradigm, Row
@@ -212,15 +211,15 @@ def test_expanded_is_the_output_of_lt_expand(small, lttoolbox):
 
 @pytest.mark.parametrize("content", [None, b"", b"\x1f\x8b\x08damaged"])
 def test_a_lost_listing_is_built_again(small, content):
-    lines, path = expanded(small), small.build_path(LISTING_FILE)
+    lines, path = expanded(small), small.build_path("listing.json.gz")
     path.unlink() if content is None else path.write_bytes(content)
     assert expanded(small) == lines
 
 
 def test_a_stale_listing_is_not_used(small):
-    stale = small.build_path(LISTING_FILE).read_bytes()
+    stale = small.build_path("listing.json.gz").read_bytes()
     imported(DIX.replace("bak", "mam")).store.close()
-    small.build_path(LISTING_FILE).write_bytes(stale)
+    small.build_path("listing.json.gz").write_bytes(stale)
     assert "mame:mama<n><pl>" in expanded(small)
 
 

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from apertium_dix import Listing
 from apertium_dix.listing import Block, Run
 from lexforge.formats.dix.entries import EntryWriter
-from lexforge.formats.dix.listing import stored_listing
+from lexforge.formats.dix.products import stored_listing
 from lexforge.formats.dix.varieties import parse_dictionary
 from lexforge.formats.dix.writing import DixState
 from lexforge.formats.options import ExportOptions, ExportReport

@@ -17,7 +17,7 @@ from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files.opening import open_bytes
 from lexforge.formats.dix.grouping import EntryGrouper
-from lexforge.formats.dix.listing import LISTING_FILE, packed_listing
+from lexforge.formats.dix.products import build_products
 from lexforge.formats.dix.varieties import check_variety, parse_dictionary
 from lexforge.languages import Language
 from lexforge.languages.declarations import declarations_of
@@ -41,7 +41,7 @@ def read(path: Path, language: Language) -> Source:
             raise LexforgeError(f"{path}: a dictionary may have at most {MAX_BYTES:,} bytes.")
         dictionary = parse_dictionary(path.name, content, language)
         source = _source(dictionary, language)
-        source.build_products[LISTING_FILE] = packed_listing(dictionary, language)
+        source.build_products |= build_products(dictionary, language)
         return source
 
 

@@ -1,6 +1,5 @@
 """Which variety of a dictionary a language means."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from shlex import quote
@@ -19,7 +18,12 @@ def in_variety(language: Language, choices: Mapping[str, str]) -> Language:
 
 
 def parse_dictionary(name: str, content: bytes, language: Language) -> Dictionary:
-    """Read a dictionary as this language sees it. `alt` defaults to the language's code."""
+    """Read a dictionary as this language sees it."""
+    return reader.read(Document(content, name), profile_of(language))
+
+
+def profile_of(language: Language) -> Profile:
+    """The build profile, in which `alt` defaults to the language's code."""
     for key, value in language.dix.items():
         if key not in Profile._fields or not isinstance(value, str):
             raise LexforgeError(
@@ -27,7 +31,7 @@ def parse_dictionary(name: str, content: bytes, language: Language) -> Dictionar
                 f"{', '.join(Profile._fields)}.{did_you_mean(key, Profile._fields)}"
             )
     profile = Profile(**language.dix)
-    return reader.read(Document(content, name), profile._replace(alt=profile.alt or language.code))
+    return profile._replace(alt=profile.alt or language.code)
 
 
 def check_variety(dictionary: Dictionary, language: Language) -> Iterator[str]:
@@ -41,7 +45,7 @@ def check_variety(dictionary: Dictionary, language: Language) -> Iterator[str]:
         chosen, given = getattr(dictionary.profile, key), key in language.dix
         in_groups = {x for group in groups for x in group.get(key, "").split()}
         in_groups = in_groups if key in GROUP_ATTRIBUTES else set()
-        in_entries = Counter(x for each in root.xpath(f"//e/@{key}") for x in each.split())
+        in_entries = {x for its, each in dictionary.varieties if its == key for x in each.split()}
         offered = sorted({*in_groups, *in_entries})
         if not offered or (key in ("v", "lang") and not given):
             continue

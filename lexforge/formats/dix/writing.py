@@ -4,10 +4,11 @@ from pathlib import Path
 from unicodedata import category
 
 import apertium_dix
-from apertium_dix import Splice
+from apertium_dix import Splice, reader
 from lexforge.formats.dix.entries import EntryWriter
 from lexforge.formats.dix.placing import splice_edits
-from lexforge.formats.dix.varieties import parse_dictionary
+from lexforge.formats.dix.products import stored_excerpt
+from lexforge.formats.dix.varieties import profile_of
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import COMPRESSIONS, writing
 from lexforge.lexicon import Lexicon
@@ -28,6 +29,7 @@ class DixState:
     """The stored dix, if there is one, and the edits to it, read at one moment."""
 
     def __init__(self, project: Project, options: ExportOptions | None = None) -> None:
+        self.project = project
         self.language = project.language
         self.options = options or ExportOptions()
         with project.store.reading() as db:
@@ -45,9 +47,9 @@ class DixState:
     def splice(self) -> Splice:
         section, author = self.options.section or "", self.options.author or ""
         if self.content:
-            splice = Splice(
-                parse_dictionary(self.name, self.content, self.language), section, author
-            )
+            changed = [*self.added, *self.retired]
+            excerpt = stored_excerpt(self.project, self.name, self.content, changed)
+            splice = Splice(reader.read(excerpt, profile_of(self.language)), section, author)
             return splice_edits(splice, self.added, self.retired, self.paradigms)
         empty = _EMPTY_DICTIONARY.format(alphabet=self._alphabet())
         splice = Splice(apertium_dix.parse(empty.encode()), section, author)
