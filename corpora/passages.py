@@ -9,6 +9,7 @@ import polars as pl
 from xxhash import xxh3_64_intdigest
 
 from corpora.formats import FORMATS, format_of
+from corpora.labels import first_code, is_foreign
 from corpora.streams import Stream
 from corpora.tags import without_markup
 
@@ -21,7 +22,6 @@ _OPTIONAL = {
     "language": pl.String,
     "skipped": pl.String,
 }
-_NO_LANGUAGE = ["und", "unk", "mul", "zxx"]
 
 
 class Text(NamedTuple):
@@ -81,10 +81,10 @@ class Passages:
 
     def _wanted(self, passages: pl.DataFrame) -> pl.DataFrame:
         reason = pl.col("skipped")
-        if wanted := self.stream.options.languages:
-            label = _language_code(pl.col("language"))
-            codes = pl.select(_language_code(pl.lit(pl.Series(wanted)))).to_series().to_list()
-            foreign = ~label.is_in([*codes, *_NO_LANGUAGE])
+        if (wanted := self.stream.options.languages) and "language" in passages:
+            label = first_code(pl.col("language").cast(pl.String))
+            codes = passages.select(label.drop_nulls().unique()).to_series()
+            foreign = label.is_in([code for code in codes if is_foreign(code, wanted)])
             reason = pl.when(foreign).then(pl.lit(LABELLED) + label).otherwise(reason)
         columns = (
             (pl.col(name) if name in passages else pl.lit(None)).cast(kind).alias(name)
@@ -105,8 +105,3 @@ def joined(texts: list[Text]) -> Text:
         b"\n".join(text.content for text in texts),
         spans.with_columns(start=spans["start"] + offsets, part=parts),
     )
-
-
-def _language_code(label: pl.Expr) -> pl.Expr:
-    """The first code in "hr-HR", "hrv_Latn", "hrv,eng" or "[('hr', 0.9), ('en', 0.1)]"."""
-    return label.str.extract(r"^\W*([A-Za-z]{2,3})(?:[^A-Za-z]|$)").str.to_lowercase()

@@ -14,6 +14,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
+from pathlib import Path
 from typing import Protocol
 
 import polars as pl
@@ -33,9 +34,10 @@ from corpora.formats import (
     text,
     vertical,
     wet,
+    wikipedia,
 )
 from corpora.options import Options
-from corpora.streams import Stream
+from corpora.streams import Stream, open_stream
 from corpora.unpacking import check_text
 from corpora.workbooks import may_be_workbook, read_sheets
 
@@ -83,6 +85,7 @@ FORMATS: dict[str, Reader] = {
     "workbook": _Workbook(),
     "parquet": parquet,
     "wet": wet,
+    "wikipedia": wikipedia,
     "tei": tei,
     "html": html,
     "jsonl": jsonl,
@@ -122,6 +125,28 @@ def running_text_format(opening: str) -> str | None:
     if vertical.has_sentences(stream):
         return "vertical"
     return name if name in ("wet", "jsonl", "conllu", "prevertical") else None
+
+
+def is_running_text(path: Path, options: Options) -> bool:
+    """Whether a file begins as a corpus does, and not as a list, a lexicon or a diff."""
+    try:
+        with open_stream(path, options) as stream:
+            match format_of(stream):
+                case "text":
+                    lines = stream.head_lines
+                    phrases = sum(bool(re.search(r"\w[,.]? \w|\w{30}", each)) for each in lines)
+                    is_list = len(lines) > 4 and 5 * phrases < len(lines)
+                    return not (is_list or stream.head_text.startswith(("--- ", "diff ", "{", "[")))
+                case "table":
+                    return table.names_its_text(stream)
+                case "jsonl":
+                    return next(jsonl.read(stream)).height > 0
+                case "vertical":
+                    return vertical.has_sentences(stream)
+                case name:
+                    return name not in ("frequencies", "workbook")
+    except CorpusError:
+        return False
 
 
 def _recognised(stream: Stream) -> str:

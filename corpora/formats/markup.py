@@ -8,7 +8,7 @@ from lxml import etree
 
 from corpora.streams import Stream
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _LONGEST_PASSAGE = 1 << 16
 _LONGEST_RUN = 1 << 20  # without white space
 _FED_BYTES = 1 << 20
@@ -48,7 +48,7 @@ class Collector:
             self._scopes.append(outer)
             return
         elements, join = self._elements, attributes.get("join")
-        language = attributes.get(_XML_LANG) or outer.language
+        language = attributes.get(XML_LANG) or outer.language
         if name in elements.breaks or language != outer.language:
             self.close()
         elif attributes.get("break") == "no" or join in ("left", "both"):

@@ -18,6 +18,7 @@ class Fields(NamedTuple):
     text: str
     url: str | None
     language: str | None
+    paragraph_languages: str | None  # a list, with a label for each line of the text
 
 
 def text_fields(stream: Stream) -> Sequence[str]:
@@ -34,7 +35,7 @@ def choose_fields(stream: Stream, present: Collection[str]) -> Fields:
             f"the records have no text field {wanted[0]!r}. Choose one with --field: "
             f"{', '.join(sorted(present)[:30])}"
         )
-    return Fields(text, first(_URL), first(_LANGUAGE))
+    return Fields(text, first(_URL), first(_LANGUAGE), first(["seg_langs"]))
 
 
 def host(url: pl.Expr) -> pl.Expr:
@@ -51,11 +52,21 @@ def field_value(name: str | None) -> pl.Expr:
 
 
 def paragraphs(records: pl.DataFrame) -> pl.DataFrame:
-    """The passages of records with `text`, `url` and `language`."""
-    return records.select(
+    """The passages of records with `text`, and any of the other `Fields`."""
+    absent = (pl.lit(None, pl.String).alias(name) for name in Fields._fields if name not in records)
+    records = records.with_columns(absent)
+    passages = records.select(
         "language",
         domain=host(pl.col("url")),
         document=pl.int_range(pl.len()),
         skipped=pl.when(pl.col("text").is_null()).then(pl.lit("records without text")),
         text=pl.col("text").fill_null("").str.split("\n"),
-    ).explode("text")
+    )
+    if records["paragraph_languages"].is_null().all():
+        return passages.explode("text")
+    labels = records["paragraph_languages"].str.extract_all(r"[\w-]+")
+    size = pl.col("text").list.len()
+    own = pl.when(labels.list.len() == size).then(labels)
+    return passages.with_columns(
+        language=own.otherwise(pl.col("language").repeat_by(size))
+    ).explode("text", "language")

@@ -35,6 +35,11 @@ def recognises(stream: Stream) -> bool:
     return not (is_list or any(other.recognises(stream) for other in others))
 
 
+def names_its_text(stream: Stream) -> bool:
+    table = _find_table(stream)
+    return bool(table and table.names_its_text)
+
+
 def read(stream: Stream) -> Iterator[pl.DataFrame]:
     if (table := _find_table(stream)) is None:
         raise stream.error("found no header with a column of texts. Name it with --field.")
@@ -50,10 +55,7 @@ def read(stream: Stream) -> Iterator[pl.DataFrame]:
     rows = islice(filled, table.first_row, None)
     while batch := _batch(rows):
         even = [row for row in batch if len(row) == width]
-        cells = {
-            key: [row[columns[key]] if key in columns else None for row in even]
-            for key in ("text", "url", "language")
-        }
+        cells = {key: [row[at] for row in even] for key, at in columns.items()}
         yield paragraphs(pl.DataFrame(cells, dict.fromkeys(cells, pl.String)))
         if uneven := len(batch) - len(even):
             yield pl.DataFrame({"text": [""] * uneven, "skipped": _UNEVEN})

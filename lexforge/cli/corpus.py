@@ -1,7 +1,10 @@
 """Commands for the project's corpora."""
 
+import os
+import re
 from collections import Counter
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -37,8 +40,8 @@ def add(
         str | None,
         typer.Option(
             "--format",
-            help="text, vertical, prevertical, conllu, jsonl, parquet, tei, html, wet, sentences, "
-            "frequencies or table. Default: told from the content.",
+            help="text, vertical, prevertical, conllu, jsonl, parquet, tei, html, wet, wikipedia, "
+            "sentences, frequencies or table. Default: told from the content.",
         ),
     ] = None,
     encoding: Annotated[
@@ -72,7 +75,7 @@ def add(
     given = options if encoding or options != Options() else None
     added = add_corpus(open_project(context), paths, given, cluster=cluster)
     _report(added)
-    if added.failed:
+    if added.failed or _is_all_left_out(added):
         raise typer.Exit(1)
 
 
@@ -131,7 +134,12 @@ def _report(added: "Added") -> None:
     if added.copies:
         names = ", ".join(file.path for file in added.copies[:_NAMED_AT_MOST])
         print(f"Skipped {_files(len(added.copies))} whose content is already counted: {names}")
-    skipped = sum((Counter(file.skipped) for file in added.counted), Counter[str]())
+    if added.passed_over:
+        names = ", ".join(os.path.relpath(each) for each in added.passed_over[:_NAMED_AT_MOST])
+        count = len(added.passed_over)
+        say(f"Passed over {_files(count)} as backups or exports. Name any to count it: {names}")
+    reported = added.counted or [file for file in added.unchanged if not file.words]
+    skipped = sum((Counter(file.skipped) for file in reported), Counter[str]())
     for reason, count in skipped.most_common():
         say(f"Left out {reason}: {count:,}")
     if any(reason.startswith(LABELLED) for reason in skipped):
@@ -142,6 +150,13 @@ def _report(added: "Added") -> None:
         say(f"No words in {_files(len(empty))}: {', '.join(empty[:_NAMED_AT_MOST])}")
     for file in added.failed:
         say(f"Error: {file.problem}")
+        if re.search("is not (text in )?utf-8", file.problem) and not file.piped:
+            say(f"For this file alone: lexforge corpus add {quote(file.path)} --encoding NAME")
+
+
+def _is_all_left_out(added: "Added") -> bool:
+    files = [*added.counted, *added.unchanged, *added.copies]
+    return any(file.skipped for file in files) and not any(file.words for file in files)
 
 
 def _files(count: int) -> str:

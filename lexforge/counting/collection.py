@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import corpora
+from lexforge.counting.choosing import choose_files
 from lexforge.counting.reading import has_changed, options_of, read_files, stored_files
 from lexforge.counting.words import counted_files, merged_counts
 from lexforge.counting.workers import start_workers
 from lexforge.errors import LexforgeError, did_you_mean
+from lexforge.languages import find_language
 from lexforge.project import Project
 from lexforge.store import corpora as stored
 from lexforge.store.corpora import CorpusFile
@@ -25,7 +27,8 @@ class Added(NamedTuple):
     unchanged: list[CorpusFile]
     copies: list[CorpusFile]  # of a file that is counted
     failed: list[CorpusFile]  # each with its `problem`
-    ignored_labels: bool  # no text had the project's language label, so all was counted
+    ignored_labels: bool  # all was labelled as a sister variety, and so was counted
+    passed_over: list[Path]  # in folders: backups, and what may be the project's own exports
 
 
 class ListedFile(NamedTuple):
@@ -51,9 +54,17 @@ def add_corpus(
     wanted: dict[Path, corpora.Options] = {}
     unchanged = []
     chosen = _completed(options or corpora.Options(), project)
-    for path in _files_under(project, [Path(each) for each in paths], cluster):
+    given = [Path(each) for each in paths]
+    files, passed_over = choose_files(project, given, chosen, before)
+    if cluster and not all(map(corpora.is_rereadable, files)):
+        raise LexforgeError("A cluster cannot read a pipe. Name files, or leave out --cluster.")
+    for path in files:
         earlier = before.get(str(path))
         how = options_of(earlier) if earlier and options is None else chosen
+        # An encoding that is given for one file of a folder is not meant for those that were read.
+        if earlier and not earlier.problem and (options_of(earlier).is_utf8 or how.is_utf8):
+            is_repaired = how.is_utf8 and path in map(Path.resolve, given)
+            how = how if is_repaired else replace(how, encoding=options_of(earlier).encoding)
         if earlier and how == options_of(earlier) and _is_current(earlier):
             unchanged.append(earlier)
         else:
@@ -63,7 +74,7 @@ def add_corpus(
         read = read_files(project, wanted, workers)
         # Unchanged files too: a killed run may have counted them and got no further.
         named = [*read, *unchanged]
-        ignored_labels = not (options and options.languages) and _all_foreign(named, chosen)
+        ignored_labels = not (options and options.languages) and _all_of_a_sister(named, chosen)
         if ignored_labels:
             unfiltered = {Path(f.path): replace(options_of(f), languages=[]) for f in named}
             read, unchanged = read_files(project, unfiltered, workers), []
@@ -73,7 +84,7 @@ def add_corpus(
     # Of two copies, the one that was there first is the original.
     replaced = {file.path for file in read}
     digests = {file.digest for file in stored_files(project) if file.path not in replaced}
-    added = Added([], unchanged, [], [], ignored_labels)
+    added = Added([], unchanged, [], [], ignored_labels, passed_over)
     for file in read:
         is_copy = file.digest in digests or (file.piped and file.path in before)
         (added.failed if file.problem else added.copies if is_copy else added.counted).append(file)
@@ -124,32 +135,22 @@ def _completed(options: corpora.Options, project: Project) -> corpora.Options:
     )
 
 
-def _files_under(project: Project, paths: list[Path], cluster: str | None) -> list[Path]:
-    files = corpora.find_files(paths)
-    if store := project.store.path:  # `corpus add .` would find the store itself
-        own = (str(store), f"{store}-wal", f"{store}-shm")
-        build = project.store.build_folder.resolve()
-        files = [file for file in files if str(file) not in own and build not in file.parents]
-    if not files:
-        raise LexforgeError(f"Found no corpus files in {', '.join(map(str, paths))}.")
-    if cluster and not all(map(corpora.is_rereadable, files)):
-        raise LexforgeError("A cluster cannot read a pipe. Name files, or leave out --cluster.")
-    return files
-
-
 def _is_current(file: CorpusFile) -> bool:
     return not file.problem and not has_changed(file) and Path(file.path).exists()
 
 
-def _all_foreign(files: list[CorpusFile], chosen: corpora.Options) -> bool:
-    """Whether the user chose a corpus that is all in one other language, or is labelled so."""
+def _all_of_a_sister(files: list[CorpusFile], chosen: corpora.Options) -> bool:
+    """Whether the user chose a corpus that is all in another variety, as srWaC is for Croatian."""
     left_out = sum((Counter(file.skipped) for file in files), Counter[str]())
     if not left_out or any(file.words or file.piped for file in files):
         return False
     if any(options_of(file).languages != chosen.languages for file in files):
         return False  # an earlier --language stands
     reason, count = left_out.most_common(1)[0]
-    return reason.startswith(corpora.LABELLED) and count >= 0.9 * left_out.total()
+    if not reason.startswith(corpora.LABELLED) or count < 0.9 * left_out.total():
+        return False
+    other = find_language(reason.removeprefix(corpora.LABELLED))
+    return not set(other.corpus_labels).isdisjoint(chosen.languages)
 
 
 def _forget_old_places(

@@ -1,6 +1,7 @@
 """Counting corpus files on the workers, and recording each batch in the store as it is done."""
 
 import json
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -14,6 +15,7 @@ from lexforge.counting import parts
 from lexforge.errors import LexforgeError
 from lexforge.project import Project
 from lexforge.store import corpora as stored
+from lexforge.store import settings
 from lexforge.store.corpora import CorpusFile
 
 _Counted = tuple[list[corpora.FileCount], Path]
@@ -26,8 +28,17 @@ def counts_folder(project: Project) -> Path:
 
 
 def stored_files(project: Project) -> list[CorpusFile]:
+    """The project's corpus files. Those that were moved or copied with its store follow it."""
     with project.store.reading() as db:
-        return stored.listed(db)
+        files, home = stored.listed(db), settings.read(db).get("corpus_home")
+    store = project.store.path
+    if store and home != str(store.parent) and (moved := _moved(files, home, store.parent)):
+        with project.store.writing() as db:
+            stored.remove(db, moved)
+            stored.save(db, list(moved.values()))
+            settings.write(db, corpus_home=str(store.parent))
+            return stored.listed(db)
+    return files
 
 
 def options_of(file: CorpusFile) -> corpora.Options:
@@ -83,11 +94,30 @@ def read_files(
                 ]
                 with project.store.writing() as db:
                     stored.save(db, kept, part.read_bytes() if files[0].piped else None)
+                    if store := project.store.path:
+                        settings.write(db, corpus_home=str(store.parent))
                 read += files
                 show(0 if is_local else sum(file.size for file in files))
         finally:
             stopped.set()
     return sorted(read, key=lambda file: file.path)
+
+
+def _moved(files: list[CorpusFile], home: str | None, folder: Path) -> dict[str, CorpusFile]:
+    """By their old paths, the files that lie to the store's `folder` as they did to its `home`."""
+    moved = {}
+    paths = {file.path for file in files}
+    for file in files:
+        old = Path(file.path)
+        if file.piped or (old.exists() and not (home and old.is_relative_to(home))):
+            continue
+        # The first release did not record where the store was.
+        places = (os.path.relpath(old, each) for each in ([home] if home else old.parents))
+        new = next((at for each in places if (at := (folder / each).resolve()).is_file()), None)
+        if new and str(new) not in paths:
+            paths.add(str(new))
+            moved[file.path] = file._replace(path=str(new))
+    return moved
 
 
 def _submit(

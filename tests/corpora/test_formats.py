@@ -7,6 +7,7 @@ import json
 import lzma
 import tarfile
 from collections import Counter
+from xml.sax.saxutils import escape
 
 import polars as pl
 import pytest
@@ -180,6 +181,58 @@ def test_formats_are_recognised_and_give_only_the_text(table, tmp_path, name, co
 @each(LABELLED)
 def test_a_corpus_own_language_labels_filter_it(count, name, content):
     assert count(content, languages=["hr"]) == CROATIAN
+
+
+@pytest.mark.parametrize(
+    ("wanted", "kept", "foreign"),
+    [
+        (["mk"], "mk mkd mkd_Cyrl mac MK-mk und", "bg bul_Cyrl"),
+        (["mkd"], "mk", "xx"),
+        (["et"], "est ekk_Latn", "fi"),
+        (["nb"], "nob no", "nn nno_Latn"),
+        (["hr", "hbs"], "hrv sh hbs_Latn", "sr srp_Latn bos"),
+        (["sr"], "srp sh", "hr"),
+    ],
+)
+def test_a_language_is_known_by_any_of_its_codes(count, wanted, kept, foreign):
+    texts = dict.fromkeys(kept.split(), "da") | dict.fromkeys(foreign.split(), "ne")
+    lines = "".join(json.dumps({"lang": code, "text": texts[code]}) + "\n" for code in texts)
+    assert count(lines, languages=wanted) == {"da": len(kept.split())}
+
+
+@pytest.mark.parametrize("write", [pl.DataFrame.write_ndjson, pl.DataFrame.write_parquet])
+def test_hplt_labels_each_paragraph(count, write):
+    pages = {
+        "text": ["dobar dan\nread more", "hello\nbok", "da\nne"],
+        "lang": [["hrv_Latn"], ["eng_Latn"], ["hrv_Latn"]],
+        "seg_langs": [["hrv_Latn", "eng_Latn"], ["eng_Latn", "hrv_Latn"], ["eng_Latn"]],
+    }
+    write(pl.DataFrame(pages), content := io.BytesIO())
+    assert count(content.getvalue(), languages=["hr"]).keys() == {
+        *["dobar", "dan", "bok", "da", "ne"]
+    }
+
+
+def test_a_wikipedia_dump_gives_the_prose_of_its_articles(count):
+    def page(text, namespace=0, redirect=""):
+        editor = "<contributor><username>Urednik</username></contributor><comment>ne</comment>"
+        revision = f"<revision>{editor}<text>{escape(text)}</text></revision>"
+        return f"<page><title>Naslov</title><ns>{namespace}</ns>{redirect}{revision}</page>\n"
+
+    article = """{{Infookvir|ime=''ne|slika={{ne}}}} __NOTOC__
+'''U''' [[grad]]ovima<ref>ne</ref> i&nbsp;[[Selo (naselje)|selima]] {{jezik|en|ne}}-om
+== Ne ==
+[[Slika:a.jpg|mini|ne [[ne]]]] [http://a.hr ne] <!-- ne --> L'''été''
+{| class="wikitable"
+| ne || ne
+|}
+* <small>ima</small><br>ljudi [[Kategorija:Ne]] [[en:Ne]]"""
+    pages = page(article) + page("ne", 2) + page("#REDIRECT [[ne]]", 0, "<redirect/>")
+    root = 'mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="hr"'
+    dump = bz2.compress(f"<{root}>\n<siteinfo>Wikipedija</siteinfo>{pages}</mediawiki>".encode())
+    words = "U gradovima i selima L'été ima ljudi"
+    assert count(dump, languages=["hr"]) == Counter(words.split())
+    assert count(dump, languages=["sl"]) == {}
 
 
 @each([sample for sample in SAMPLES if sample[0] not in ("wet", "parquet", "tar")])

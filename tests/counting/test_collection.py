@@ -22,7 +22,12 @@ from lexforge.counting import (
     remove_corpus,
     word_counts,
 )
+from lexforge.curation.adding import add_lexeme
+from lexforge.demo import SAMPLE
 from lexforge.errors import LexforgeError
+from lexforge.exporters import export
+from lexforge.importers import import_lexicon
+from lexforge.project import Project
 
 
 def counts(project):
@@ -143,10 +148,10 @@ def test_text_labelled_as_another_language_is_left_out(project, write):
     assert set(counts(project)) == {"tjedan", "nedelja", "dan"}
 
 
-def test_labels_give_way_only_to_a_corpus_that_is_all_in_one_other_language(project, write):
-    assert not add_corpus(
-        project, [write("crawl", pages(("de", "Hund"), ("en", "dog")))]
-    ).ignored_labels
+def test_labels_give_way_only_to_a_corpus_that_is_all_in_a_sister_variety(project, write, run):
+    write("english", pages(("en", "dog")))
+    for _ in range(2):
+        assert "--language CODE" in run("corpus", "add", "english", fails=True).stderr
     assert add_corpus(project, [write("srwac", pages(("sr", "nedelja")))]).ignored_labels
     assert counts(project) == {"nedelja": 1}
 
@@ -210,9 +215,47 @@ def test_commands(project, write, run):
 
 
 def test_a_file_can_be_set_back_to_utf8(project, write, run):
-    add_corpus(project, [write("a.txt", "čaša")], Options(encoding="cp1250"))
+    add_corpus(project, [write("a.txt", "čaša".encode("cp1250"))], Options(encoding="cp1250"))
+    write("a.txt", "čaša")
     run("corpus", "add", "a.txt", "--encoding", "utf-8")
     assert counts(project) == {"čaša": 1}
+
+
+def test_an_encoding_for_one_file_leaves_the_others_alone(project, write, run):
+    write("web/a.txt", "Naša")
+    bad = write("web/b.txt", "čaša".encode("cp1250"))
+    assert f"corpus add {bad} --encoding" in run("corpus", "add", "web", fails=True).stderr
+    for options in (Options(encoding="cp1250"), Options(languages=["any"])):
+        assert not add_corpus(project, ["web"], options).failed
+        assert counts(project) == {"Naša": 1, "čaša": 1}
+
+
+def test_the_projects_own_folder_gives_only_its_texts(write):
+    import_lexicon([SAMPLE / "hr.dix"], language="hr")
+    with Project() as project:
+        add_lexeme(project, "romobil", like="prozor")
+        written = ["dix", "diff", "expanded", "triples", "hrlex", "unimorph", "wordlist", "trie"]
+        for format_ in written:
+            export(project, format_, f"out-{format_}")
+        for name in ("a.txt", "a.txt~", "web/a.txt.bak"):
+            write(name, f"Moj pas laje{'.' * len(name)}")
+        assert len(add_corpus(project, ["."]).passed_over) == len(written) + 2
+        assert counts(project) == {"Moj": 1, "pas": 1, "laje": 1}
+        assert add_corpus(project, [".", "out-wordlist"]).counted
+
+
+@pytest.mark.parametrize("move", [shutil.move, shutil.copytree])
+def test_texts_follow_their_project_to_another_folder(open_new, write, move):
+    write("old/a.txt", "pas laje")
+    project = open_new("old/lexforge.db")
+    add_corpus(project, ["old/a.txt"])
+    project.store.close()
+    move("old", "new")
+    write("new/a.txt", "pas laje\nkos")
+    with Project("new/lexforge.db") as moved:
+        add_corpus(moved, ["new/a.txt"])
+        assert counts(moved) == {"pas": 1, "laje": 1, "kos": 1}
+        assert concordances(moved, ["kos"])["kos"]
 
 
 def test_a_command_leaves_the_whole_store_in_one_file(project, write, run):

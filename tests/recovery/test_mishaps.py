@@ -73,7 +73,7 @@ def test_a_round_that_lost_its_lock_gives_way_to_one_that_finished(queued):
 def test_a_corpus_of_another_label_is_counted_after_a_kill_too(project, monkeypatch):
     Path("srwac.jsonl").write_text('{"text": "zrakomlat", "lang": "sr"}\n')
     with monkeypatch.context() as killing, pytest.raises(KeyboardInterrupt):
-        killing.setattr(collection, "_all_foreign", stop)
+        killing.setattr(collection, "_all_of_a_sister", stop)
         add_corpus(project, ["srwac.jsonl"])
     assert 0 in [file.words for file in list_corpora(project)]
     assert add_corpus(project, ["srwac.jsonl"]).ignored_labels
