@@ -19,6 +19,7 @@ from lexforge.lexicon.templates import (
     TAIL,
     Template,
     paradigm_templates,
+    prefixed_parts,
     template_of,
     without_alternation,
 )
@@ -90,11 +91,12 @@ def draft_lexeme(
     if paradigm is None:
         raise LexforgeError(f"Say how {lemma!r} inflects, with --like LEMMA or --paradigm NAME.")
     with project.store.reading() as db:
-        lexicon = Lexicon([], paradigms.by_names(db, [paradigm]))
+        parts = prefixed_parts(paradigm, paradigms.names(db))
+        lexicon = Lexicon([], paradigms.by_names(db, [paradigm, *parts]))
         if paradigm not in lexicon.paradigms:
             hint = did_you_mean(paradigm, paradigms.names(db))
             raise LexforgeError(f"There is no paradigm {paradigm!r}.{hint}")
-    templates = paradigm_templates(lexicon.paradigms[paradigm])
+    templates = paradigm_templates(lexicon.paradigms[paradigm], parts)
     if draft := _first_fit(lemma, templates, lexicon):
         return _initial_usage(project, lemma).applied(draft)
     raise _misfit(lemma, f"by {paradigm}", templates)

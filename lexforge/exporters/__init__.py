@@ -36,6 +36,9 @@ FORMATS = {
     "expanded": ExportFormat(
         "formats.dix.expanded", "every form in lt-expand's notation", "expanded.txt", _UNTAGGED
     ),
+    "sloleks": ExportFormat(
+        "formats.sloleks.writing", "Sloleks 3 XML", "sloleks.xml", ("since", "mapping")
+    ),
     "triples": ExportFormat("formats.tables.triples", "form, lemma and MSD", "triples.tsv"),
     "trie": ExportFormat(
         "formats.consumers.trie", "a marisa trie from form to lemma and MSD", "lexicon.marisa"

@@ -3,13 +3,16 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 
+from lxml import etree
+
 from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.formats.inputs import Format, Member
 from lexforge.formats.records import Record, Remarks
-from lexforge.formats.sloleks import lmf, xml_entries
+from lexforge.formats.sloleks import lmf, patterns, xml_entries
 from lexforge.formats.sloleks import reading as sloleks
 from lexforge.languages import Language
+from lexforge.lexicon.details import with_original
 from lexforge.lexicon.induction import Table, induce
 from lexforge.lexicon.source import Source
 from lexforge.tagsets import detect_notation, invalid_tags
@@ -28,6 +31,8 @@ def read(
     columns: Sequence[str],
 ) -> Source:
     """Read these files as one lexicon. `encoding` and `columns` concern tables only."""
+    if format_ is Format.PATTERNS:
+        return patterns.read(name, members, encoding)
     remarks = Remarks()
     if format_ is Format.TABLE:
         from lexforge.formats.tables.reading import read_tables  # XML needs no Polars
@@ -79,4 +84,7 @@ def _read_xml(format_: Format, members: Sequence[Member], remarks: Remarks) -> I
         for element in progress.track(elements, f"Reading {member.name}"):
             place = f"{member.name}:{element.sourceline}"
             if record := xml_entries.sound_record(dialect.read_entry(element), place, remarks):
+                if format_ is Format.SLOLEKS:
+                    xml = etree.tostring(element, encoding="utf-8", with_tail=False)
+                    record = record._replace(details=with_original(record.details, xml))
                 yield record

@@ -22,6 +22,7 @@ _PROLOG = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?]\s*)?>
 _LEXC = re.compile(
     r"\A(?:\s*[!#].*)*+\s*(?:Multichar_Symbols\b|LEXICON +\S+ *[!#\r\n]|PATTERNS *[#\r\n])"
 )
+_PATTERN_LINE = re.compile(r"^\S+\t[A-Z][a-z-]*: ~", re.MULTILINE)  # G1.1.d, Ggdm: ~t, ...
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$")
 _NO_DATA = re.compile(r"(?i)^\W|^__MACOSX|readme|licen[cs]e|copying|changelog|\.(xsd|dtd|md)$")
 _ZIP_FAULTS = (
@@ -41,6 +42,7 @@ class Format(StrEnum):
     SLOLEKS = "Sloleks XML"
     LMF = "LMF"
     TABLE = "table"
+    PATTERNS = "Sloleks patterns"
 
 
 _FORMAT_OF_ROOT = {
@@ -179,7 +181,7 @@ def _format_of(member: Member, *, strict: bool) -> Format | None:
     if text.startswith(("<!--", "<?xml"), start) or (text[:start].strip() and not root):
         return Format.DIX  # cut short or behind a long licence; that parser names the line
     if not (root and (text[:start].strip() or f"</{root[1]}>" in text)):
-        return Format.TABLE
+        return Format.PATTERNS if _PATTERN_LINE.search(text) else Format.TABLE
     if strict:
         raise LexforgeError(
             f"{member.name} is XML with the root <{root[1]}>. A lexicon has <dictionary> "

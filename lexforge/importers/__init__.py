@@ -195,7 +195,7 @@ def _fitted(db: Connection, source: Source, notation: str) -> Source:
     from lexforge.importers.notation import in_notation
 
     source = in_notation(db, source, notation)
-    if source.format == DIX:
+    if source.format in (DIX, Format.PATTERNS):  # their paradigms have names that people know
         return source
     lexemes, new = reuse_paradigms(Induced(source.lexemes, source.paradigms), paradigms.load(db))
     return replace(source, lexemes=lexemes, paradigms=new)

@@ -35,7 +35,7 @@ class Details(NamedTuple):
 
 def describe_facts(facts: Facts) -> str:
     """One line for people: "frequency: 4; accents: ábotneje, ábotnejše"."""
-    return "; ".join(f"{name}: {', '.join(map(str, _listed(v)))}" for name, v in facts.items())
+    return "; ".join(f"{name}: {', '.join(map(str, listed(v)))}" for name, v in facts.items())
 
 
 def encode_details(
@@ -49,9 +49,22 @@ def encode_details(
     return _pack(lexeme, forms, tags, columns) if columns else _pack(lexeme, [], [], {})
 
 
+def with_original(content: bytes | None, original: bytes) -> bytes:
+    """Add the entry as its file had it. It lies behind the facts, so that they load without it."""
+    return (content or _pack({}, [], [], {})) + zlib.compress(original, level=1)
+
+
+def original_in(content: bytes | None) -> bytes | None:
+    """What `with_original` added, if anything."""
+    unpacker = zlib.decompressobj()
+    unpacker.decompress(content or b"")
+    return zlib.decompress(unpacker.unused_data) if unpacker.unused_data else None
+
+
 def retag_details(content: bytes, convert: Callable[[str], str]) -> bytes:
     lexeme, forms, tags, columns = orjson.loads(zlib.decompress(content))
-    return _pack(lexeme, forms, [convert(tag) for tag in tags], columns)
+    retagged = _pack(lexeme, forms, [convert(tag) for tag in tags], columns)
+    return with_original(retagged, original) if (original := original_in(content)) else retagged
 
 
 def decode_details(content: bytes | None) -> Details:
@@ -76,10 +89,10 @@ def _pooled(first: Any, second: Any) -> Any:
     # A repeated row repeats its count: Sloleks lists each form of "biti" as AUX and as VERB.
     if isinstance(first, int | float) and isinstance(second, int | float):
         return max(first, second)
-    return first if first == second else list(dict.fromkeys([*_listed(first), *_listed(second)]))
+    return first if first == second else list(dict.fromkeys([*listed(first), *listed(second)]))
 
 
-def _listed(value: Any) -> list[Any]:
+def listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 

@@ -1,7 +1,7 @@
 """Templates: a lexeme with its root taken out, so that another word can inflect like it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from lexforge.lexicon.model import Entry, Lexeme, Paradigm, Row
 # What stands before the root is fixed: k-ador-où is k-ROOT-où, and g-ROOT-où when it mutates.
 ROOT = "\x01"
 TAIL = "\x02"
+# The paradigm naj~P3.2.p has those forms of P3.2.p that take the prefix naj.
+PREFIXED = "~"
 
 
 class Root(NamedTuple):
@@ -91,9 +93,14 @@ def without_alternation(lexeme: Lexeme, lexicon: Lexicon) -> Lexeme:
     return lexeme._replace(entries=tuple(entries))
 
 
-def paradigm_templates(paradigm: Paradigm) -> list[Template]:
-    """One-entry templates of a paradigm, one for each lemma ending that it has."""
-    entries = (Entry(ROOT, ROOT, paradigm.name),)
+def prefixed_parts(name: str, names: Iterable[str]) -> list[str]:
+    return [each for each in names if each.endswith(PREFIXED + name)]
+
+
+def paradigm_templates(paradigm: Paradigm, parts: Sequence[str] = ()) -> list[Template]:
+    """Templates of a paradigm with its prefixed parts, one for each lemma ending that it has."""
+    prefixed = (Entry(name.partition(PREFIXED)[0] + ROOT, ROOT, name) for name in parts)
+    entries = (Entry(ROOT, ROOT, paradigm.name), *prefixed)
     lemma_endings = dict.fromkeys(ending.lemma for ending in paradigm.endings)
     return [Template(ROOT + ending, paradigm.word_class, entries) for ending in lemma_endings]
 

@@ -51,6 +51,10 @@ def by_names(db: sa.Connection, wanted: Collection[str]) -> StoredParadigms:
     )
 
 
+def of_sources(db: sa.Connection, source_ids: Collection[int]) -> StoredParadigms:
+    return load(db, paradigms.c.source_id.in_(source_ids))
+
+
 def changed_since(db: sa.Connection, revision: int) -> StoredParadigms:
     return load(db, paradigms.c.revision > revision)
 

@@ -71,6 +71,20 @@ class MsdTable:
         letters = [english.get(code) for code, english in zip(msd, positions, strict=False)]
         return None if None in letters else "".join(map(str, letters))
 
+    def lexical(self, msd: str) -> list[str]:
+        """The attributes that are the same in all forms of a word with this MSD."""
+        return [CATEGORY, *self.data["categories"].get(msd[:1], {}).get("lexical", ())]
+
+    def prefix(self, msd: str) -> str:
+        """What stands before the stem in every form with this MSD: naj, for a superlative."""
+        prefixes = self.data.get("prefixes", {}).items()
+        return next((text for pattern, text in prefixes if fnmatchcase(msd, pattern)), "")
+
+    def citation_rank(self, msd: str) -> int:
+        """Of a word's MSDs, the one of lowest rank has the lemma as its form."""
+        patterns = [*self.data.get("citation", ()), "*"]
+        return next(rank for rank, pattern in enumerate(patterns) if fnmatchcase(msd, pattern))
+
     def matching(self, pattern: str) -> list[str]:
         """The valid MSDs that match a pattern, in which * and ? are wildcards."""
         return sorted(msd for msd in self.valid if fnmatchcase(msd, pattern))

@@ -1,0 +1,95 @@
+"""Sloleks's official inflection patterns: their file, and which of them a table follows."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from lexforge.errors import LexforgeError
+from lexforge.files.opening import decode_lines
+from lexforge.formats.inputs import Format, Member
+from lexforge.lexicon import Paradigm, Row
+from lexforge.lexicon.source import Source
+from lexforge.lexicon.templates import PREFIXED, shared_prefix
+from lexforge.tagsets import msd_table
+from lexforge.tagsets.tagset import SLOVENE_MSD
+
+# Ggdstm: ~e|~ijo. The published file also has "Dr ~Ø", and Kbg~mi for Kbg-mi.
+_CELL = re.compile(r"\s*([A-Z][a-z~-]*):? +(~[^\s|]+(?:\|~[^\s|]+)*)\s*")
+_NO_ENDING = "Ø"
+
+Cells = frozenset[tuple[str, str]]  # forms or endings, with their MSDs
+
+
+def read(name: str, members: Sequence[Member], encoding: str) -> Source:
+    """A source of paradigms alone, named by their codes: G1.2.d."""
+    paradigms: dict[str, Paradigm] = {}
+    for member in members:
+        with member.open() as stream:
+            for number, line in enumerate(decode_lines(stream, member.name, encoding), 1):
+                code, _, rest = line.strip().partition("\t")
+                if code and (paradigms or "~" in rest):  # a heading may stand above the first
+                    cells = _cells(rest.partition("\t")[0], f"{member.name}:{number}")
+                    if code in paradigms:
+                        raise LexforgeError(f"{member.name}:{number}: {code} is listed twice.")
+                    paradigms |= _paradigms(code, cells)
+    checksum = hashlib.sha256(repr(paradigms).encode()).hexdigest()
+    return Source(name, Format.PATTERNS.value, SLOVENE_MSD, checksum, [], paradigms)
+
+
+class PatternCodes:
+    """Finds the official pattern of a table, among paradigms that `read` has made."""
+
+    def __init__(self, paradigms: Mapping[str, Paradigm], slovene: Mapping[str, str]) -> None:
+        """`slovene` has the Slovene MSD for each of the paradigms' tags."""
+        tables: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        for name, paradigm in paradigms.items():
+            code = name.rpartition(PREFIXED)[2]
+            tables[code].update((row.form, slovene[row.tag]) for row in paradigm.endings)
+        self._codes: dict[Cells, list[tuple[str, str]]] = defaultdict(list)
+        for code, cells in tables.items():
+            lead, endings = _cut(cells)
+            self._codes[endings].append((lead, code))
+
+    def __bool__(self) -> bool:
+        return bool(self._codes)
+
+    def of(self, rows: Iterable[Row], preferred: Collection[str] = ()) -> str | None:
+        """The most specific pattern that gives exactly the standard forms of these rows."""
+        table = msd_table("slv")
+        cells = {
+            (row.form.removeprefix(table.prefix(table.to_english(row.tag) or "")), row.tag)
+            for row in rows
+            if row.generable
+        }
+        root, endings = _cut(cells)
+        fitting = [each for each in self._codes.get(endings, ()) if root.endswith(each[0])]
+        best = max(fitting, key=lambda each: (each[1] in preferred, len(each[0])), default=None)
+        return best[1] if best else None
+
+
+def _cells(text: str, place: str) -> list[tuple[str, str]]:
+    cells = []
+    for part in text.split(","):
+        if not (cell := _CELL.fullmatch(part)):
+            raise LexforgeError(f"{place}: {part.strip()!r} is no cell, such as 'Somer: ~a'.")
+        for ending in cell[2].split("|"):
+            cells.append((ending[1:].replace(_NO_ENDING, ""), cell[1].replace("~", "-")))
+    return cells
+
+
+def _paradigms(code: str, cells: Sequence[tuple[str, str]]) -> dict[str, Paradigm]:
+    """The file leaves out a cell's prefix, naj-. Such cells become a paradigm of their own."""
+    table = msd_table("slv")
+    english = {msd: table.to_english(msd) or "" for _, msd in cells}
+    lemma_ending, _ = min(cells, key=lambda cell: table.citation_rank(english[cell[1]]))
+    parts = defaultdict(list)
+    for ending, msd in dict.fromkeys(cells):
+        prefix = table.prefix(english[msd])
+        parts[prefix + PREFIXED + code if prefix else code].append(Row(ending, lemma_ending, msd))
+    return {name: Paradigm(name, tuple(rows)) for name, rows in parts.items()}
+
+
+def _cut(cells: Collection[tuple[str, str]]) -> tuple[str, Cells]:
+    lead = shared_prefix([form for form, _ in cells] or [""])
+    return lead, frozenset((form[len(lead) :], msd) for form, msd in cells)
