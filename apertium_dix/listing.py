@@ -1,7 +1,7 @@
 """Expansion in lt-expand's notation: `L:R`, `L:>:R` for analysis only, `L:<:R` for generation."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple, Self
@@ -12,8 +12,8 @@ from apertium_dix.symbols import BOUNDARY, printed
 
 BOTH, LR, RL = ":", ":>:", ":<:"
 
-# In a paradigm's lines, these stand for the left and the right stem. XML has neither character.
-_LEFT, _RIGHT = "\b", "\f"
+# In a paradigm's lines, these stand for the two stems and the end of the form. XML has none of them.
+_LEFT, _RIGHT, _LEFT_END = "\b", "\f", "\v"
 
 
 class Endings(NamedTuple):
@@ -46,7 +46,8 @@ class Run(NamedTuple):
     left: str
     right: str
     direction: str
-    paradigm: str  # "" if the entry ends in none
+    paradigm: str  # "" if the entry has none
+    end: Sequence[str] = ()  # the left and right of what follows that, as " up" does in "look up"
 
 
 class Block(NamedTuple):
@@ -76,7 +77,10 @@ class Listing:
     @classmethod
     def from_json(cls, text: str) -> Self:
         paradigms, runs = json.loads(text)
-        return cls({name: Endings(*x) for name, x in paradigms.items()}, list(map(Run._make, runs)))
+        return cls(
+            {name: Endings(*lines) for name, lines in paradigms.items()},
+            [Run(left, right, way, name, tuple(end)) for left, right, way, name, end in runs],
+        )
 
     def to_json(self) -> str:
         return json.dumps([self.paradigms, self.runs], ensure_ascii=False, check_circular=False)
@@ -86,17 +90,20 @@ class Listing:
         runs = []
         for entry in entries:
             pieces, name = entry.pieces, ""
+            end: Sequence[str] = ()
+            if len(pieces) > 1 and isinstance(pieces[-1], Pair):
+                pieces, end = pieces[:-1], tuple(map(printed, pieces[-1]))
             if pieces and isinstance(last := pieces[-1], Paradigm):
                 pieces, name = pieces[:-1], last.name
                 if name not in self.paradigms:
                     self.paradigms[name] = Endings.of(last.paths)
             if len(pieces) == 1 and isinstance(stem := pieces[0], Pair):  # nearly all entries
                 direction = RL if not entry.analysable else BOTH if entry.generable else LR
-                runs.append(Run(printed(stem.left), printed(stem.right), direction, name))
+                runs.append(Run(printed(stem.left), printed(stem.right), direction, name, end))
                 continue
             stems = entry._replace(pieces=pieces).paths()
             for direction, pairs in zip((BOTH, LR, RL), stems, strict=True):
-                runs += [Run(printed(x.left), printed(x.right), direction, name) for x in pairs]
+                runs += [Run(printed(x), printed(y), direction, name, end) for x, y in pairs]
         return runs
 
     def blocks(self, *, analysis_only: bool = True, boundaries: bool = False) -> Iterator[Block]:
@@ -104,20 +111,25 @@ class Listing:
         boundary, right_hole = ">" * boundaries, _RIGHT.encode()
 
         @cache
-        def template(name: str, direction: str, same_stems: bool) -> tuple[list[bytes], int]:
+        def template(
+            name: str, direction: str, same_stems: bool, has_end: bool
+        ) -> tuple[list[bytes], int]:
             text = "".join(
-                lines.replace(_RIGHT, sign + _RIGHT)
+                lines.replace(_RIGHT, _LEFT_END * has_end + sign + _RIGHT)
                 for sign, lines in self.paradigms[name].after(direction).items()
                 if analysis_only or sign != LR
             ).replace(BOUNDARY, boundary)
             joinable = text.replace(_RIGHT, _LEFT) if same_stems else text
             return joinable.encode().split(_LEFT.encode()), text.count(_LEFT)
 
-        for left, right, direction, name in self.runs:
-            between_stems, lines = template(name, direction, left == right)
+        for left, right, direction, name, end in self.runs:
+            between_stems, lines = template(name, direction, left == right, bool(end))
             text = left.replace(BOUNDARY, boundary).encode().join(between_stems)
             if left != right:
                 text = text.replace(right_hole, right.replace(BOUNDARY, boundary).encode())
+            if end:
+                left_end, right_end = (x.replace(BOUNDARY, boundary).encode() for x in end)
+                text = text.replace(_LEFT_END.encode(), left_end).replace(b"\n", right_end + b"\n")
             yield Block(text, lines)
 
 

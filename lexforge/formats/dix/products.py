@@ -14,7 +14,7 @@ from lexforge.languages import Language
 from lexforge.lexicon import Lexeme
 from lexforge.project import Project
 
-_FORMAT = 4
+_FORMAT = 5
 _FILES: dict[type[Listing | Outline], str] = {
     Listing: "listing.json.gz",
     Outline: "outline.json.gz",
