@@ -12,7 +12,7 @@ from apertium_dix.symbols import BOUNDARY, printed
 
 BOTH, LR, RL = ":", ":>:", ":<:"
 
-# In a paradigm's lines, these stand for the two stems and the end of the form. XML has none of them.
+# In a paradigm's lines, these stand for the two stems and the form's end. XML has none of them.
 _LEFT, _RIGHT, _LEFT_END = "\b", "\f", "\v"
 
 

@@ -1,6 +1,6 @@
-"""Import, expansion and one-word analysis of a dix, beside lttoolbox, as whole processes.
+"""Import, expansion, one-word analysis and a diff of a dix, beside lttoolbox, as whole processes.
 
-    python -m benchmarks.dix LEXICON.dix --language hr --word kućama
+    python -m benchmarks.dix LEXICON.dix --language hr --word kućama --like kuća
 
 It also checks our expansion against lt-expand's.
 """
@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.timing import LEXFORGE, Cost, measure
 
 
-def time_round(dix: Path, language: str, word: str, folder: Path) -> dict[str, Cost]:
+def time_round(dix: Path, language: str, word: str, like: str, folder: Path) -> dict[str, Cost]:
     """Each command once, on a new store, so that nothing is warmed up by an earlier round."""
     ours = (*LEXFORGE, "--store", folder / "lexforge.db")
     return {
@@ -24,6 +24,8 @@ def time_round(dix: Path, language: str, word: str, folder: Path) -> dict[str, C
         "lt-expand": measure(["lt-expand", dix], folder / "theirs.txt"),
         "export expanded": measure([*ours, "export", "expanded", "-o", folder / "ours.txt"]),
         "analyze": measure([*ours, "analyze", word]),
+        "add": measure([*ours, "add", f"{like[0]}{like}", "--like", like]),
+        "export diff": measure([*ours, "export", "diff", "-o", folder / "new.diff"]),
     }
 
 
@@ -52,6 +54,7 @@ def main() -> None:
     parser.add_argument("dix", type=Path)
     parser.add_argument("--language", default="hr")
     parser.add_argument("--word", default="kućama")
+    parser.add_argument("--like", default="kuća", help="a lemma with no homonym")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
 
@@ -59,7 +62,11 @@ def main() -> None:
     for number in range(1, arguments.rounds + 1):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            rounds.append(time_round(arguments.dix, arguments.language, arguments.word, folder))
+            rounds.append(
+                time_round(
+                    arguments.dix, arguments.language, arguments.word, arguments.like, folder
+                )
+            )
             if number == arguments.rounds:
                 print(compare_expansions(folder / "ours.txt", folder / "theirs.txt"))
     median = {name: sorted(x[name] for x in rounds)[len(rounds) // 2] for name in rounds[0]}
