@@ -1,6 +1,5 @@
 from .concordance import Concordance as Concordance
 from .concordance import find_concordances as find_concordances
-from .concordance import spellings as spellings
 from .counting import FileCount as FileCount
 from .counting import batches as batches
 from .counting import count_files as count_files
@@ -13,7 +12,8 @@ from .formats import is_running_text as is_running_text
 from .options import Options as Options
 from .passages import LABELLED as LABELLED
 from .streams import is_rereadable as is_rereadable
+from .tally import COUNTS as COUNTS
 from .tally import MAX_SPREAD as MAX_SPREAD
+from .tally import by_frequency as by_frequency
 from .tally import merge as merge
 from .tally import with_spread as with_spread
-from .tokens import normalised as normalised

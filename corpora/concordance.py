@@ -3,7 +3,7 @@
 import html
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +13,12 @@ import polars as pl
 
 from corpora.options import Options
 from corpora.passages import Passages, Text, joined
+from corpora.spelling import LINE_BREAK, Spelling, has_capitals_of
 from corpora.streams import open_stream
-from corpora.strings import Vocabulary, find_strings
-from corpora.tokens import split_words
+from corpora.strings import RunningTotal, Tokens
+from corpora.tokens import plain_words, split_words
+
+Cut = Callable[[pl.DataFrame], pl.DataFrame]
 
 CONTEXT_WORDS = 8
 _CONTEXT_BYTES = 250
@@ -38,30 +41,28 @@ class _Hit(NamedTuple):
     neighbours: str
 
 
-def spellings(form: str) -> set[str]:
-    """How a form is written inside a sentence, at its start, and in a heading."""
-    return {form, form[:1].upper() + form[1:], form.upper()}
-
-
 def find_concordances(
     files: Iterable[tuple[Path, Options]],
     forms: Iterable[str],
     lines: int = 3,
     occurrences: Mapping[str, int] | None = None,
+    spelling: Spelling | None = None,
+    cut: Cut = plain_words,
 ) -> dict[str, list[Concordance]]:
     """Up to `lines` for each form: with different neighbours and, if possible, different sources.
 
     Reading stops when all have enough, or all of their `occurrences` have been seen.
+    A lexicon may give its `spelling`, and its way to `cut` the column `form` into words.
     """
     hits: dict[str, list[_Hit]] = {form: [] for form in forms}
     unseen: dict[str, float] = defaultdict(lambda: float("inf"), occurrences or {})
     wanted = {form for form in hits if unseen[form] and lines > 0}
-    for text, found in _occurrences(files, wanted) if wanted else ():
+    for text, found in _occurrences(files, wanted, spelling, cut) if wanted else ():
         for form, count in found["wanted"].value_counts().iter_rows():
             unseen[form] -= count
         for form, start, end, source, domain in _most_varied(found, 3 * lines).iter_rows():
             if len({hit.source for hit in hits[form]}) < lines:
-                _keep(hits[form], _hit(text.content, start, end, source, domain), lines)
+                _keep(hits[form], _hit(form, text.content, start, end, source, domain), lines)
         wanted -= {
             form
             for form in found["wanted"].unique()
@@ -96,27 +97,34 @@ def _running_text(path: Path, options: Options) -> Iterator[Text]:
 
 
 def _occurrences(
-    files: Iterable[tuple[Path, Options]], wanted: set[str]
+    files: Iterable[tuple[Path, Options]], wanted: set[str], spelling: Spelling | None, cut: Cut
 ) -> Iterator[tuple[Text, pl.DataFrame]]:
     """Each block, with the places of the forms that are still `wanted` when it is read."""
-    pairs = [(spelling, form) for form in wanted for spelling in spellings(form)]
-    forms = pl.DataFrame(pairs, ["form", "wanted"], orient="row")
     for options, alike in groupby(files, key=lambda file: file[1]):
-        vocabulary = Vocabulary()
+        met = RunningTotal()
         holders = pl.DataFrame(schema={"hash": pl.UInt64, "wanted": pl.String})
         for text in _blocks((path for path, _ in alike), options):
-            if vocabulary.is_full():
-                vocabulary, holders = Vocabulary(), holders.clear()
-            strings = find_strings(text.content, np.zeros(1, np.int64), np.zeros(1, np.uint64))
-            new = strings.spell(vocabulary.add(strings.counted()))
-            words = split_words(new, options.transliteration).join(forms, on="form")
-            holders = pl.concat([holders, words.select("hash", "wanted")])
-            holders = holders.filter(pl.col("wanted").is_in(wanted))
-            places = strings.find(holders["hash"].to_numpy()).cast({"start": pl.Int64})
+            if met.is_full():
+                met, holders = RunningTotal(), holders.clear()
+            tokens = Tokens.of(text.content, np.zeros(1, np.int64), np.zeros(1, np.uint64))
+            words = cut(split_words(tokens.strings(met.add(tokens.counted())), options.spelling))
+            held = uses_of(words, wanted, spelling or options.spelling).select("hash", "wanted")
+            holders = pl.concat([holders, held.unique()]).filter(pl.col("wanted").is_in(wanted))
+            places = tokens.find(holders["hash"].to_numpy()).cast({"start": pl.Int64})
             found = places.join_asof(text.spans, on="start").join(
                 holders, on="hash", maintain_order="left"
             )
             yield text, found.select("wanted", "start", "end", "source", "domain")
+
+
+def uses_of(words: pl.DataFrame, forms: Iterable[str], spelling: Spelling) -> pl.DataFrame:
+    """The rows whose `form` is one of these, perhaps with capitals, and which one is `wanted`."""
+    spelt = [(form, spelling.spell(form)) for form in forms]
+    rows = [(form, each, spelling.fold(each)) for form, each in spelt]
+    wanted = pl.DataFrame(rows, dict.fromkeys(["wanted", "spelt", "key"], pl.String), orient="row")
+    found = words.with_columns(key=spelling.fold_column(pl.col("form"))).join(wanted, on="key")
+    fits = map(has_capitals_of, found["form"], found["spelt"])
+    return found.filter(pl.Series(fits, dtype=pl.Boolean)).drop("spelt", "key")
 
 
 def _most_varied(found: pl.DataFrame, limit: int) -> pl.DataFrame:
@@ -126,14 +134,15 @@ def _most_varied(found: pl.DataFrame, limit: int) -> pl.DataFrame:
     return ordered.group_by("wanted", maintain_order=True).head(limit)
 
 
-def _hit(content: bytes, start: int, end: int, source: int, domain: str) -> _Hit:
+def _hit(form: str, content: bytes, start: int, end: int, source: int, domain: str) -> _Hit:
     def shown(part: bytes) -> str:
-        return html.unescape(part.decode(errors="ignore"))
+        return html.unescape(part.decode(errors="ignore").replace(LINE_BREAK, ""))
 
     left = shown(content[max(start - _CONTEXT_BYTES, 0) : start].rpartition(b"\n")[2]).split()
     right = shown(content[end : end + _CONTEXT_BYTES].partition(b"\n")[0]).split()
     string = shown(content[start : min(end, start + _CONTEXT_BYTES)])
-    before, word, after = _PUNCTUATED.findall(string)[0]
+    piece = re.search(rf"(?<!\w){re.escape(form)}(?!\w)", string, re.IGNORECASE)  # of l'enfant
+    before, word, after = string.partition(piece[0]) if piece else _PUNCTUATED.findall(string)[0]
     line = Concordance(
         " ".join([*left[-CONTEXT_WORDS:], before]),
         word,

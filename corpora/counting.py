@@ -10,7 +10,8 @@ from corpora.errors import CorpusError
 from corpora.options import Options
 from corpora.passages import Passages
 from corpora.streams import is_rereadable, open_stream
-from corpora.tally import Tally, merge, with_spread
+from corpora.tally import Tally, by_frequency, merge, with_spread
+from corpora.tokens import plain_words
 
 BATCH_BYTES = 1 << 24
 BATCH_FILES = 1000
@@ -34,14 +35,14 @@ def count_words(paths: Iterable[Path], options: Options | None = None) -> pl.Dat
     for file in files:
         if file.problem:
             raise CorpusError(file.problem)
-    return with_spread(merge([counts.lazy()]))
+    return with_spread(by_frequency(merge([plain_words(counts).lazy()])))
 
 
 def count_files(
     paths: Sequence[Path], options: Options, advance: Callable[[int], None] | None = None
 ) -> tuple[list[FileCount], pl.DataFrame]:
     """What came of each file, and counts to `merge`, whose column `file` is an index into that."""
-    tally = Tally(options.transliteration)
+    tally = Tally(options)
     files = []
     for number, path in enumerate(paths):
         try:
@@ -55,7 +56,8 @@ def count_files(
             files.append(FileCount(path, problem=str(error)))
     whole = [number for number, file in enumerate(files) if not file.problem]
     counts = tally.counts().filter(pl.col("file").is_in(whole))
-    words = dict(counts.group_by("file").agg(pl.col("count").sum()).iter_rows())
+    single = counts.filter(~pl.col("form").str.contains(" ", literal=True))
+    words = dict(single.group_by("file").agg(pl.col("count").sum()).iter_rows())
     return [file._replace(words=words.get(n, 0)) for n, file in enumerate(files)], counts
 
 

@@ -9,6 +9,7 @@ import polars as pl
 from xxhash import xxh3_64_intdigest
 
 from corpora.formats import FORMATS, format_of
+from corpora.hyphenation import undivided, unfinished_word
 from corpora.labels import first_code, is_foreign
 from corpora.streams import Stream
 from corpora.tags import without_markup
@@ -48,13 +49,18 @@ class Passages:
         self._position = xxh3_64_intdigest(stream.head) >> 2
 
     def __iter__(self) -> Iterator[Text | Entries]:
+        held = b""
         for block in FORMATS[self.format].read(self.stream):
             if isinstance(block, bytes):
-                yield self._plain(block)
+                content = held + block
+                held = unfinished_word(content)
+                yield self._plain(content.removesuffix(held))
             elif "weight" in block:
                 yield Entries(self._wanted(block).select("text", "weight"))
             elif (passages := self._wanted(block)).height:
                 yield self._joined(passages)
+        if held:
+            yield self._plain(held)
 
     def _plain(self, content: bytes) -> Text:
         starts = np.arange(0, len(content) + 1, STRETCH_BYTES)
@@ -64,7 +70,7 @@ class Passages:
             "source": pl.Series(starts + self._position).hash(),
         }
         self._position += len(content) + 1
-        return Text(without_markup(content), pl.DataFrame(spans))
+        return Text(undivided(without_markup(content)), pl.DataFrame(spans))
 
     def _joined(self, passages: pl.DataFrame) -> Text:
         size = pl.col("text").str.len_bytes().cast(pl.Int64) + 1
@@ -77,7 +83,7 @@ class Passages:
         )
         content: bytes = passages["text"].str.join("\n").cast(pl.Binary).item()
         self._position += len(content) + passages.height
-        return Text(without_markup(content), spans)
+        return Text(undivided(without_markup(content), spans["start"]), spans)
 
     def _wanted(self, passages: pl.DataFrame) -> pl.DataFrame:
         reason = pl.col("skipped")

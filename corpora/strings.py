@@ -1,129 +1,144 @@
-"""Counting the strings between white space without making them.
+"""Counting the strings between white space, by their hashes.
 
-Each string becomes a 64-bit key: 58 bits of hash, then 6 bits for its source. Sorting the keys
-counts them, several times as fast as a hash table of strings does. Only a string that has not been
-met before is cut out of the text.
+A block of text has a million tokens, and making a Python or Polars string of each would take
+most of the time. So each token becomes a hash, the hashes are sorted, and equal ones are counted
+as runs. Only a string that has not been met before is then cut out of the text.
+
+The lowest bits of a token's hash are given up to the number of its source (a site or document).
+One sort thus tells how often a string occurs, and in which sources.
 """
 
 import re
 import threading
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from xxhash import xxh3_64_intdigest
 
-from corpora.streams import CHUNK, chunks_of, cut_out, split_lines
+from corpora.hashing import Hashes, Offsets, hash_strings
+from corpora.streams import CHUNK, cut_out, split_lines
 
-Keys = NDArray[np.uint64]
+Indices: TypeAlias = NDArray[np.int64]
+SourceSets: TypeAlias = NDArray[np.uint64]  # bit n is set if source n has the string
 
-SOURCE_BITS = 6
-SOURCE_MASK = np.uint64((1 << SOURCE_BITS) - 1)
+SOURCE_MASK = np.uint64(64 - 1)  # sources are numbered modulo 64, one for each bit of a set
+HASH_MASK = ~SOURCE_MASK
 
 _PIECE_BYTES = 1 << 19  # so that the arrays of a piece stay in the processor's cache
-_LONGEST_IN_CHUNKS = 4 * CHUNK
-_FIRST_BYTES = np.array([b"\xff" * n for n in range(CHUNK + 1)], f"S{CHUNK}")
-_ODD = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93], np.uint64)
-_SIEVE_BITS = 22
+_FILTER_BITS = 20
 _MOST_STRINGS = 2_000_000
 _WHITE_SPACE = re.compile(rb"[\0- ]|\Z")
 
 
-class Counted(NamedTuple):
+class HashCounts(NamedTuple):
     """Distinct strings, sorted by hash."""
 
-    hashes: Keys
+    hashes: Hashes
     counts: NDArray[np.int64]
-    seen: Keys  # a bit for each source
+    sources: SourceSets
 
 
-class Vocabulary:
-    """The sum of what was counted. Threads may share it."""
+class RunningTotal:
+    """The sum of the counts of many blocks. Threads may share it."""
 
     def __init__(self) -> None:
-        self.total = Counted(np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, np.uint64))
+        self.total = HashCounts(*(np.zeros(0, kind) for kind in (np.uint64, np.int64, np.uint64)))
         self._lock = threading.Lock()
 
     def is_full(self) -> bool:
         """Adding takes longer the more there is, so a full one is to be replaced."""
         return len(self.total.hashes) > _MOST_STRINGS
 
-    def add(self, counted: Counted) -> Keys:
-        """Add to the total, and return the hashes that are new to it."""
+    def add(self, block: HashCounts) -> Hashes:
+        """Add a block's counts, and return the hashes that had not been met before."""
         with self._lock:
             total = self.total
-            at = np.searchsorted(total.hashes, counted.hashes)
-            known = at < len(total.hashes)
-            known[known] = total.hashes[at[known]] == counted.hashes[known]
-            old, new = np.flatnonzero(known), np.flatnonzero(~known)
-            total.counts[at[old]] += counted.counts[old]
-            total.seen[at[old]] |= counted.seen[old]
+            places = np.searchsorted(total.hashes, block.hashes)
+            is_old = places < len(total.hashes)
+            is_old[is_old] = total.hashes[places[is_old]] == block.hashes[is_old]
+            old, new = np.flatnonzero(is_old), np.flatnonzero(~is_old)
+            total.counts[places[old]] += block.counts[old]
+            total.sources[places[old]] |= block.sources[old]
             if len(new):
-                columns = zip(total, counted, strict=True)
-                self.total = Counted._make(np.insert(a, at[new], b[new]) for a, b in columns)
-        return counted.hashes[new]
+                self.total = HashCounts._make(
+                    np.insert(column, places[new], added[new])
+                    for column, added in zip(total, block, strict=True)
+                )
+        return block.hashes[new]
 
 
-class Strings(NamedTuple):
-    """The strings of a text, in order. String n lies between `gaps[n]` and `gaps[n + 1]`."""
+class Tokens(NamedTuple):
+    """The strings of a text, in order. Two spaces in a row have an empty one between them."""
 
     text: bytes
-    gaps: NDArray[np.int32]
-    keys: Keys
+    spaces: NDArray[np.int32]  # token n lies between the bytes spaces[n] and spaces[n + 1]
+    keys: Hashes  # each token's hash, with its source in the lowest bits
 
-    def counted(self) -> Counted:
+    @classmethod
+    def of(cls, text: bytes, span_starts: Offsets, span_keys: Hashes) -> Self:
+        """Split UTF-8 at white space. A hash is XORed with the key of the span it starts in."""
+        size = np.count_nonzero(_is_space(text)) + 1
+        spaces, keys = np.empty(size + 1, np.int32), np.empty(size, np.uint64)
+        spaces[0], done = -1, 0
+        for offset, piece in _pieces(text):
+            ends = np.flatnonzero(_is_space(piece)[:-CHUNK])
+            starts = np.concatenate([[0], ends[:-1] + 1])
+            hashes = hash_strings(piece, starts, ends - starts)
+            hashes &= HASH_MASK
+            here = slice(done, done + len(ends))
+            of_spans = _per_token(span_keys, span_starts - offset, starts)
+            np.bitwise_xor(hashes, of_spans, out=keys[here])
+            np.add(ends, offset, out=spaces[1:][here], casting="unsafe")
+            done += len(ends)
+        return cls(text, spaces, keys)
+
+    def counted(self) -> HashCounts:
         keys = np.sort(self.keys)
-        firsts = _run_starts(keys)
-        pairs = keys[firsts]
-        hashes = pairs & ~SOURCE_MASK
-        runs = _run_starts(hashes)
-        seen = np.bitwise_or.reduceat(np.uint64(1) << (pairs & SOURCE_MASK), runs)
-        return Counted(hashes[runs], np.diff(firsts[runs], append=len(keys)), seen)
+        key_starts = _run_starts(keys)
+        distinct = keys[key_starts]  # one for each string in each of its sources
+        hashes, source_bits = distinct & HASH_MASK, np.uint64(1) << (distinct & SOURCE_MASK)
+        hash_starts = _run_starts(hashes)
+        return HashCounts(
+            hashes=hashes[hash_starts],
+            counts=np.diff(key_starts[hash_starts], append=len(keys)),
+            sources=np.bitwise_or.reduceat(source_bits, hash_starts),
+        )
 
-    def find(self, hashes: Keys) -> pl.DataFrame:
-        """The `hash`, `start` and `end` of each occurrence of these strings, in order."""
-        shift = np.uint64(64 - _SIEVE_BITS)
-        sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
-        sieve[hashes >> shift] = True
-        keys, step = self.keys, _PIECE_BYTES // 8
-        passed = np.zeros(len(keys), np.bool_)
-        for first in range(0, len(keys) if len(hashes) else 0, step):
-            these = slice(first, first + step)
-            passed[these] = sieve.take((keys[these] >> shift).view(np.int64))
-        at = np.flatnonzero(passed)
-        likely = {
-            "hash": keys[at] & ~SOURCE_MASK,
-            "start": self.gaps[at] + 1,
-            "end": self.gaps[at + 1],
+    def find(self, hashes: Hashes) -> pl.DataFrame:
+        """The `hash`, `token` number, `start` and `end` of each use of these strings, in order."""
+        tokens = self._probable(hashes)
+        found = {
+            "hash": self.keys[tokens] & HASH_MASK,
+            "token": tokens,
+            "start": self.spaces[tokens] + 1,
+            "end": self.spaces[tokens + 1],
         }
-        return pl.DataFrame(likely).filter(pl.col("hash").is_in(pl.Series(hashes).implode()))
+        return pl.DataFrame(found).filter(pl.col("hash").is_in(pl.Series(hashes).implode()))
 
-    def spell(self, hashes: Keys) -> pl.DataFrame:
-        """The `string` of each `hash`, and the `start` of one of its occurrences."""
-        places = self.find(hashes).unique("hash")
-        starts, ends = places["start"].to_numpy(), places["end"].to_numpy()
-        lines = cut_out(self.text + bytes(CHUNK), starts, ends, ord("\n"))
-        return places.select("hash", "start", string=split_lines(lines)["line"])
+    def strings(self, hashes: Hashes) -> pl.DataFrame:
+        """The `string` of each `hash`, and the `start` of one of its uses."""
+        uses = self.find(hashes).unique("hash")
+        starts, ends = uses["start"].to_numpy(), uses["end"].to_numpy()
+        lines = cut_out(self.text + bytes(CHUNK), starts, ends, after=ord("\n"))
+        return uses.select("hash", "start", string=split_lines(lines)["line"])
+
+    def _probable(self, hashes: Hashes) -> Indices:
+        """The tokens with these hashes, and a few more: a Bloom filter on a hash's top bits."""
+        shift, step = np.uint64(64 - _FILTER_BITS), _PIECE_BYTES // self.keys.itemsize
+        is_wanted = np.zeros(1 << _FILTER_BITS, np.bool_)
+        is_wanted[hashes >> shift] = True
+        passes = np.zeros(len(self.keys), np.bool_)
+        for first in range(0, len(self.keys) if len(hashes) else 0, step):
+            here = slice(first, first + step)
+            passes[here] = is_wanted.take((self.keys[here] >> shift).view(np.int64))
+        return np.flatnonzero(passes)
 
 
-def find_strings(text: bytes, span_starts: NDArray[np.int64], salts: Keys) -> Strings:
-    """Split UTF-8 at white space. Each key is XORed with the salt of the span it starts in."""
-    total = np.count_nonzero(np.frombuffer(text, np.uint8) <= ord(" ")) + 1
-    gaps, keys = np.empty(total + 1, np.int32), np.empty(total, np.uint64)
-    gaps[0], done = -1, 0
-    for offset, piece in _pieces(text):
-        ends = np.flatnonzero(np.frombuffer(piece, np.uint8, len(piece) - CHUNK) <= ord(" "))
-        starts = np.concatenate([[0], ends[:-1] + 1])
-        first, last = np.searchsorted(span_starts, [offset, offset + ends[-1]], "right")
-        borders = np.searchsorted(starts, span_starts[first:last] - offset)
-        salt = np.repeat(salts[first - 1 : last], np.diff(borders, prepend=0, append=len(starts)))
-        these = slice(done, done + len(ends))
-        np.bitwise_xor(_hashes(piece, starts, ends - starts), salt, out=keys[these])
-        np.add(ends, offset, out=gaps[1:][these], casting="unsafe")
-        done += len(ends)
-    return Strings(text, gaps, keys)
+def _is_space(text: bytes) -> NDArray[np.bool_]:
+    """For each byte. Control characters part strings as a space does."""
+    return np.frombuffer(text, np.uint8) <= ord(" ")
 
 
 def _pieces(text: bytes) -> Iterator[tuple[int, bytes]]:
@@ -135,33 +150,16 @@ def _pieces(text: bytes) -> Iterator[tuple[int, bytes]]:
         start = end + 1
 
 
-def _hashes(piece: bytes, starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Keys:
-    chunk_at = chunks_of(piece)
-
-    def hashed(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Keys:
-        halves = chunk_at[starts].view(np.uint64)
-        halves &= _FIRST_BYTES.take(sizes, mode="clip").view(np.uint64)
-        _stir(halves)
-        return np.asarray(halves[::2] * _ODD[1] + halves[1::2] * _ODD[2])
-
-    hashes = hashed(starts, sizes)
-    longer = np.flatnonzero(sizes > CHUNK)
-    for done in range(CHUNK, _LONGEST_IN_CHUNKS, CHUNK):
-        hashes[longer] = _stir(hashes[longer]) + hashed(starts[longer] + done, sizes[longer] - done)
-        longer = longer[sizes[longer] > done + CHUNK]
-    spans = zip(starts[longer].tolist(), sizes[longer].tolist(), strict=True)
-    hashes[longer] = [xxh3_64_intdigest(piece[start : start + size]) for start, size in spans]
-    hashes &= ~SOURCE_MASK
-    return hashes
+def _per_token(values: Hashes, span_starts: Offsets, token_starts: Offsets) -> Hashes:
+    """Each span's value, repeated for the tokens that start in it."""
+    first, last = np.searchsorted(span_starts, [0, token_starts[-1]], "right")
+    borders = np.searchsorted(token_starts, span_starts[first:last])
+    sizes = np.diff(borders, prepend=0, append=len(token_starts))
+    return np.repeat(values[first - 1 : last], sizes)
 
 
-def _stir(values: Keys) -> Keys:
-    values *= _ODD[0]
-    values ^= values >> np.uint64(32)
-    return values
-
-
-def _run_starts(values: Keys) -> NDArray[np.int64]:
+def _run_starts(values: Hashes) -> Indices:
+    """Where each run of equal values begins."""
     differs = np.ones(len(values), np.bool_)
     np.not_equal(values[1:], values[:-1], out=differs[1:])
     return np.flatnonzero(differs)

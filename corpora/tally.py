@@ -2,20 +2,24 @@
 
 A table of counts has `form`, `count`, `dotted`, `listed` (in a frequency list) and `seen`. Each
 source sets one of the 64 bits of `seen`, so tables merge by OR, and the bits give the spread.
+A form with a space is a multiword, whose words are counted on their own as well.
 """
 
 import math
 import os
 import threading
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import polars as pl
 
+from corpora.multiwords import finder_for
+from corpora.options import Options
 from corpora.passages import Entries, Text, joined
-from corpora.strings import SOURCE_MASK, Vocabulary, find_strings
+from corpora.strings import HASH_MASK, SOURCE_MASK, RunningTotal, Tokens
 from corpora.tokens import split_words
 
 MAX_SPREAD = 300
@@ -30,7 +34,7 @@ COUNTS = {
 _TOTALS = [pl.col("count", "dotted").sum(), pl.col("seen").bitwise_or(), pl.col("listed").any()]
 _TEXT_BYTES = 6 << 20  # the least that is worth a task
 _ENTRIES = 2_000_000  # of frequency lists, held before they are cut into words
-_SPELLED_BYTES = 1 << 25  # strings are long in a text without spaces
+_NOWHERE = pl.lit(0, pl.UInt64)
 _WORD_ROWS = 6_000_000
 _CORES = os.cpu_count() or 1
 # Bounds the blocks in memory, however many files are being read.
@@ -42,18 +46,21 @@ _SPREADS = pl.Series([*(round(math.log(1 - n / 64, 63 / 64)) for n in range(64))
 class Tally:
     """The words of one or more files, each under its own number. Counts on all cores."""
 
-    def __init__(self, transliteration: Mapping[str, str]) -> None:
+    def __init__(self, options: Options) -> None:
         # Once it has freed a block this large, glibc keeps memory for reuse instead of handing it
         # back to the kernel after each task, which took a quarter of the time.
         np.empty(31 << 20, np.uint8)
-        self._transliteration = transliteration
+        self._spelling = options.spelling
+        self._finder = finder_for(options) if options.multiwords else None
         self._threads = ThreadPoolExecutor(_CORES)
         self._tasks: deque[Future[None]] = deque()
         self._texts: list[tuple[int, Text]] = []
         self._text_bytes = 0
-        self._vocabulary = Vocabulary()
-        self._spelled: list[pl.DataFrame] = []  # hash, string, file
-        self._spelled_bytes = 0
+        self._strings = RunningTotal()
+        self._adding = threading.Lock()
+        self._spelled: list[pl.DataFrame] = []  # the words in each string, by its hash
+        self._anchors: list[Future[Any]] = []  # of multiwords, among each block's new strings
+        self._multiwords: list[pl.DataFrame] = []
         self._entries: list[pl.DataFrame] = []
         self._words = [pl.DataFrame(schema={"file": pl.UInt32, **COUNTS})]
 
@@ -67,7 +74,7 @@ class Tally:
         self._text_bytes += len(block.content)
         if self._text_bytes >= _TEXT_BYTES:
             self._submit()
-            if self._vocabulary.is_full() or self._spelled_bytes > _SPELLED_BYTES:
+            if self._strings.is_full() or _height(self._spelled) > _WORD_ROWS:
                 self._cut_strings()
 
     def counts(self) -> pl.DataFrame:
@@ -89,37 +96,57 @@ class Tally:
 
     def _count(self, texts: list[tuple[int, Text]]) -> None:
         content, spans = joined([text for _, text in texts])
-        files = np.array([file for file, _ in texts], np.uint32)[spans["part"].to_numpy()]
-        starts = spans["start"].to_numpy()
+        files = np.array([file for file, _ in texts], np.uint32)
+        text_starts = spans.filter(pl.col("part").is_first_distinct())["start"].to_numpy()
         # With the file in its hash, the same string is counted apart for each file.
-        salts = pl.Series(files).hash().to_numpy() & ~SOURCE_MASK
-        strings = find_strings(content, starts, salts | spans["source"].to_numpy() & SOURCE_MASK)
-        spelled = strings.spell(self._vocabulary.add(strings.counted()))
-        file = files[np.searchsorted(starts, spelled["start"].to_numpy(), "right") - 1]
-        self._spelled.append(spelled.select("hash", "string", file=file))
-        self._spelled_bytes += int(spelled["string"].str.len_bytes().sum())
+        salts = pl.Series(files[spans["part"].to_numpy()]).hash().to_numpy() & HASH_MASK
+        sources = spans["source"].to_numpy() & SOURCE_MASK
+        tokens = Tokens.of(content, spans["start"].to_numpy(), salts | sources)
+        counted = tokens.counted()
+        with self._adding:
+            new = self._strings.add(counted)
+            self._anchors.append(anchors := Future())
+            anchors_so_far = list(self._anchors)
+        try:
+            strings = tokens.strings(new)
+            text = np.searchsorted(text_starts, strings["start"].to_numpy(), "right") - 1
+            words = split_words(strings.select("hash", "string", file=files[text]), self._spelling)
+            self._spelled.append(words)
+            anchors.set_result(self._finder and self._finder.anchors(words))
+        except BaseException as error:
+            anchors.set_exception(error)
+            raise
+        if self._finder:
+            # A string of this block may have been new in one that another thread is still at.
+            known = pl.concat(each.result() for each in anchors_so_far)
+            found = self._finder.find(tokens, known, text_starts)
+            uses = found.group_by("form", file=files[found["text"].to_numpy()]).len("count")
+            self._multiwords.append(uses)
 
     def _cut_strings(self) -> None:
         while self._tasks:
             self._tasks.popleft().result()
         if self._spelled:
-            total, spelled = self._vocabulary.total, pl.concat(self._spelled)
-            self._vocabulary, self._spelled, self._spelled_bytes = Vocabulary(), [], 0
-            # Each hash was spelled once, so its rank is its place in the total.
-            at = np.empty(spelled.height, np.int64)
-            at[np.argsort(spelled["hash"].to_numpy())] = np.arange(spelled.height)
-            self._cut(
-                spelled.with_columns(count=total.counts[at], seen=total.seen[at], listed=False)
-            )
+            total, words = self._strings.total, pl.concat(self._spelled)
+            self._strings, self._spelled, self._anchors = RunningTotal(), [], []
+            hashes = words["hash"].to_numpy()
+            at, order = np.empty(len(hashes), np.int64), np.argsort(hashes)
+            at[order] = np.searchsorted(total.hashes, hashes[order])  # much faster in order
+            counts, seen = total.counts[at], total.sources[at]
+            self._keep(words.with_columns(count=counts, seen=seen, listed=False))
+        if self._multiwords:
+            uses, self._multiwords = pl.concat(self._multiwords), []
+            uses = uses.cast({"count": pl.Int64})
+            self._keep(uses.with_columns(seen=_NOWHERE, listed=False, is_dotted=False))
 
     def _cut_entries(self) -> None:
         if self._entries:
             entries = pl.concat(self._entries).rename({"text": "string", "weight": "count"})
             self._entries = []
-            self._cut(entries.with_columns(seen=pl.lit(0, pl.UInt64), listed=True))
+            words = split_words(entries, self._spelling)
+            self._keep(words.with_columns(seen=_NOWHERE, listed=True))
 
-    def _cut(self, strings: pl.DataFrame) -> None:
-        words = split_words(strings, self._transliteration)
+    def _keep(self, words: pl.DataFrame) -> None:
         dotted = pl.col("count") * pl.col("is_dotted")
         self._words.append(words.with_columns(dotted=dotted).select("file", *COUNTS))
         # Merging only when the table has doubled keeps the total work linear.
@@ -134,13 +161,15 @@ def merge(tables: Iterable[pl.LazyFrame]) -> pl.DataFrame:
     return together.group_by("form").agg(_TOTALS).collect(engine="streaming")
 
 
+def by_frequency(counts: pl.DataFrame) -> pl.DataFrame:
+    return counts.sort("count", "form", descending=[True, False])
+
+
 def with_spread(counts: pl.DataFrame) -> pl.DataFrame:
-    """A merged table as `form`, `count`, `spread` and `dotted`, the most frequent word first."""
+    """A merged table as `form`, `count`, `spread` and `dotted`."""
     estimate = pl.lit(_SPREADS).gather(pl.col("seen").bitwise_count_ones())
     spread = pl.when(~pl.col("listed")).then(pl.min_horizontal(estimate, "count"))
-    return counts.select("form", "count", spread.alias("spread"), "dotted").sort(
-        "count", "form", descending=[True, False]
-    )
+    return counts.select("form", "count", spread.alias("spread"), "dotted")
 
 
 def _height(tables: list[pl.DataFrame]) -> int:

@@ -1,52 +1,59 @@
-"""What a word is. Text is split at white space, and each distinct string is cut up here, once."""
+"""What a word is, as far as can be told without a lexicon. Each distinct string is cut up once."""
 
 import html
-import unicodedata
-from collections.abc import Mapping
+import re
 
 import polars as pl
+
+from corpora.spelling import BREAKS, Spelling
 
 MAX_WORD_LENGTH = 100
 
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,9});"
 # Letters that are in NFC wherever they stand. Nine strings in ten are only these and one mark.
 _SIMPLE = "^[A-Za-zÀ-ÖØ-öø-žЀ-џ]+[.,]?$"
-_INVISIBLE = r"[\p{Cf}\x{FE00}-\x{FE0F}]"  # soft hyphens, zero-width and direction marks
-_LOOKALIKES = {"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-"} | {
-    ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬁﬂﬀﬃﬄǄǅǆǇǈǉǊǋǌ"
-}
 _ADDRESS = r"(?i:[a-z]+://|www\.|mailto:)\S*|[\w.+-]+@[\w-]+\.\S+|[\w.-]+\.[a-z]{2,6}/\S*"
 _BARE_TAG = r"</?\w+/?>"  # such as <unk> in a frequency list
 # "kraj.Novi" and "2010.godine" lack a space; "Fashion.hr" and "d.o.o." do not.
 _LOST_SPACE = r"(\w\.)(\p{Lu}\p{Ll})|(\d\.)(\p{L}{4})"
-# All that hangs together, so that "20-ak", "@ana" and "a_b" are refused whole.
-_RUN = r"[@#&]?[\w\x{FFFD}]+(?:(?:%?-|['.@=])[\w\x{FFFD}]+)*\.*"
-_WORD = r"^\p{L}[\p{L}\p{M}]*(?:[-']\p{L}[\p{L}\p{M}]*)*$"
 
 
-def split_words(strings: pl.DataFrame, transliteration: Mapping[str, str]) -> pl.DataFrame:
-    """Replace the column `string` by `form` and `is_dotted`, with a row for each word in it."""
+def split_words(strings: pl.DataFrame, spelling: Spelling) -> pl.DataFrame:
+    """Replace the column `string` by `form` and `is_dotted`, with a row for each word in it.
+
+    A form keeps what only a lexicon can judge: a mark at either end, as in l' and 'ovo', and
+    invisible breaks. The rows of one string stay in order.
+    """
     string, run = pl.col("string"), pl.col("run")
+    mark = f"['{re.escape('-' + spelling.marks)}]"
+    # All that hangs together, so that "20-ak", "@ana" and "a_b" are refused whole.
+    part = rf"[\w\x{{FFFD}}][\w\x{{FFFD}}{BREAKS}]*"
+    any_run = rf"(?:[@#&]|{mark})?{part}(?:(?:%-|[.@=]|{mark})[{BREAKS}]*{part})*(?:{mark}|\.*)"
+    letters = rf"\p{{L}}[\p{{L}}\p{{M}}{BREAKS}]*"
+    word = rf"^{mark}?{letters}(?:{mark}[{BREAKS}]*{letters})*{mark}?\.*$"
+
     marked = strings.with_columns(simple=string.str.contains(_SIMPLE))
     simple = marked.lazy().filter("simple").with_columns(run=string.str.strip_suffix(","))
     rest = marked.filter(~pl.col("simple"))
     runs = (
-        normalised(string)
+        Spelling(marks=spelling.marks)
+        .spell_column(string, keeping=BREAKS)
         .str.replace_all(f"{_ADDRESS}|{_BARE_TAG}", " ")
         .str.replace_all(_LOST_SPACE, "$1$3 $2$4")
-        .str.extract_all(_RUN)
+        .str.extract_all(any_run)
     )
     others = (
         rest.with_columns(_unescaped(_unescaped(rest["string"])))  # crawls escape twice
         .lazy()
         .with_columns(run=runs)
         .explode("run")
-        .filter(run.str.strip_chars_end(".").str.contains(_WORD))
+        .filter(run.str.contains(word))
     )
+    form = run.str.strip_chars_end("." + BREAKS)
     return (
         pl.concat([simple, others])
         .with_columns(
-            form=_transliterated(run.str.strip_chars_end("."), transliteration),
+            form=spelling.spell_column(form, BREAKS) if spelling.transliteration else form,
             is_dotted=run.str.ends_with(".") & ~run.str.ends_with(".."),
         )
         .filter(pl.col("form").str.len_chars() <= MAX_WORD_LENGTH)
@@ -55,25 +62,13 @@ def split_words(strings: pl.DataFrame, transliteration: Mapping[str, str]) -> pl
     )
 
 
-def normalised(text: pl.Expr) -> pl.Expr:
-    """In NFC, without invisible characters, and with plain apostrophes, hyphens and letters."""
-    return text.str.replace_all(_INVISIBLE, "").str.normalize("NFC").str.replace_many(_LOOKALIKES)
+def plain_words(words: pl.DataFrame) -> pl.DataFrame:
+    """With no lexicon to ask, a `form` loses its breaks and the marks at its ends."""
+    unbroken = pl.col("form").str.replace_all(f"[{BREAKS}]", "")
+    return words.with_columns(unbroken.str.strip_chars("'-"))
 
 
 def _unescaped(strings: pl.Series) -> pl.Series:
     escaped = strings.filter(strings.str.contains("&", literal=True))
     found = escaped.str.extract_all(_ENTITY).explode().drop_nulls().unique().to_list()
     return strings.str.replace_many(found, list(map(html.unescape, found))) if found else strings
-
-
-def _transliterated(form: pl.Expr, table: Mapping[str, str]) -> pl.Expr:
-    if not table:
-        return form
-    capitals = {letter.upper(): latin.capitalize() for letter, latin in table.items()}
-    latin = form.str.replace_many(capitals | dict(table))
-    # Љ is Lj in Људи and LJ in ЉУДИ, also before an ending: ЉЖ-а.
-    digraphs = {each: each.upper() for each in capitals.values() if each != each.upper()}
-    if digraphs:
-        in_capitals = form.str.contains(r"^\p{Lu}{2,}(?:[-']|$)") & (latin != form)
-        latin = pl.when(in_capitals).then(latin.str.replace_many(digraphs)).otherwise(latin)
-    return latin.str.normalize("NFC")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import corpora
 from lexforge.counting.choosing import choose_files
+from lexforge.counting.options import for_lexicon
 from lexforge.counting.reading import has_changed, options_of, read_files, stored_files
 from lexforge.counting.words import counted_files, merged_counts
 from lexforge.counting.workers import start_workers
@@ -53,14 +54,15 @@ def add_corpus(
     before = {file.path: file for file in stored_files(project)}
     wanted: dict[Path, corpora.Options] = {}
     unchanged = []
-    chosen = _completed(options or corpora.Options(), project)
+    fitted = for_lexicon(project)
+    chosen = fitted(_completed(options or corpora.Options(), project))
     given = [Path(each) for each in paths]
     files, passed_over = choose_files(project, given, chosen, before)
     if cluster and not all(map(corpora.is_rereadable, files)):
         raise LexforgeError("A cluster cannot read a pipe. Name files, or leave out --cluster.")
     for path in files:
         earlier = before.get(str(path))
-        how = options_of(earlier) if earlier and options is None else chosen
+        how = fitted(options_of(earlier)) if earlier and options is None else chosen
         # An encoding that is given for one file of a folder is not meant for those that were read.
         if earlier and not earlier.problem and (options_of(earlier).is_utf8 or how.is_utf8):
             is_repaired = how.is_utf8 and path in map(Path.resolve, given)
@@ -128,11 +130,7 @@ def _completed(options: corpora.Options, project: Project) -> corpora.Options:
     languages = options.languages or [language.code]
     if language.code in languages:
         languages = [*languages, *language.corpus_labels]
-    return replace(
-        options,
-        languages=[] if ANY_LANGUAGE in languages else sorted(set(languages)),
-        transliteration=language.transliteration,
-    )
+    return replace(options, languages=[] if ANY_LANGUAGE in languages else sorted(set(languages)))
 
 
 def _is_current(file: CorpusFile) -> bool:

@@ -1,7 +1,7 @@
 """A bounded sample of each word's neighbours: what stands around "Karlovcu" in the corpus."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,12 +9,19 @@ import polars as pl
 
 import corpora
 from corpora.passages import Passages, Text
+from corpora.spelling import Spelling
 from corpora.streams import open_stream
-from corpora.tokens import split_words
 from lexforge import progress
 from lexforge.counting import parts
+from lexforge.counting.pieces import counted_words
 from lexforge.counting.reading import counts_folder, options_of, stored_files
-from lexforge.counting.words import counted_files, counts_stamp, is_at_hand, word_counts
+from lexforge.counting.words import (
+    counted_files,
+    counts_stamp,
+    is_at_hand,
+    word_counts,
+    word_pieces,
+)
 from lexforge.counting.workers import start_workers
 from lexforge.project import Project
 from lexforge.store.corpora import CorpusFile
@@ -57,9 +64,10 @@ def _sample(project: Project, cluster: str | None) -> pl.DataFrame:
     # Each form's chance follows from its count, so workers need not know what the others drew.
     read = pl.col("count") * share * tokens / max(sum(file.words for file in files), 1)
     chances = word_counts(project).head(_MOST_FORMS).select("form", chance=_DRAWN_PER_FORM / read)
+    cuts = word_pieces(project)
     with start_workers(cluster) as workers:
         tasks = [
-            workers.submit(_draw, [texts[path] for path in batch], share, chances)
+            workers.submit(_draw, [texts[path] for path in batch], share, chances, cuts)
             for batch in corpora.batches(texts)
         ]
         drawn = [task.result() for task in progress.track(tasks, "Reading contexts", len(tasks))]
@@ -74,12 +82,14 @@ def _sample(project: Project, cluster: str | None) -> pl.DataFrame:
     )
 
 
-def _draw(files: list[CorpusFile], share: float, chances: pl.DataFrame) -> pl.DataFrame:
+def _draw(
+    files: list[CorpusFile], share: float, chances: pl.DataFrame, cuts: pl.DataFrame
+) -> pl.DataFrame:
     """Contexts from the first `share` of each file. Equal ones draw the same lot."""
-    token, table = pl.col("token"), options_of(files[0]).transliteration
+    token, spelling = pl.col("token"), options_of(files[0]).spelling
     around = {name: token.shift(-at, fill_value=EDGE) for name, at in NEIGHBOURS.items()}
     drawn = [
-        _tokens(text, table)
+        _tokens(text, spelling, cuts)
         .select(form=token, **around)
         .with_columns(lot=pl.struct(pl.all()).hash())
         .join(chances.lazy(), on="form")
@@ -109,13 +119,13 @@ def _blocks(files: list[CorpusFile], share: float) -> Iterator[str]:
     yield held.decode(errors="replace")
 
 
-def _tokens(text: str, transliteration: Mapping[str, str]) -> pl.LazyFrame:
+def _tokens(text: str, spelling: Spelling, cuts: pl.DataFrame) -> pl.LazyFrame:
     """The text's words as they are counted, and the marks between them, in the column `token`."""
     string = pl.col("string")
     strings = pl.DataFrame({"string": [re.sub("\n+", f" {EDGE} ", text)]})
     strings = strings.select(string.str.extract_all(r"\S+")).explode("string")
     distinct = strings.unique().with_columns(key=string)
-    words = split_words(distinct, transliteration).group_by("key").agg("form")
+    words = counted_words(distinct, spelling, cuts).group_by("key").agg("form")
     pieces = distinct.join(words, on="key", how="left").select(
         "string",
         token=pl.concat_list(

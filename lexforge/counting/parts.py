@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,7 +57,8 @@ def count_part(
     advance: Callable[[int], None] | None = None,
 ) -> tuple[list[corpora.FileCount], Path]:
     """Count a batch of files into a new part."""
-    files, counts = corpora.count_files(paths, options, advance)
+    multiwords = options.multiwords and str(folder / options.multiwords)
+    files, counts = corpora.count_files(paths, replace(options, multiwords=multiwords), advance)
     text = options_text(options)
     keys = [key_of(file.digest, text) for file in files]
     return files, save(folder, "part", counts, keys=json.dumps(keys))
@@ -141,7 +142,7 @@ def _merge(folder: Path, selections: list[Selection], stamp: str | None = None) 
     )
     if stamp is None:
         return save(folder, "part", counts)
-    return save(folder, f"words-{stamp}", corpora.with_spread(counts))
+    return save(folder, f"words-{stamp}", corpora.by_frequency(counts))
 
 
 def save(folder: Path, name: str, table: pl.DataFrame, **metadata: str) -> Path:

@@ -4,15 +4,18 @@ import shlex
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
 import corpora
+from corpora.concordance import uses_of
 from lexforge import progress
 from lexforge.counting import parts
+from lexforge.counting.options import for_lexicon
+from lexforge.counting.pieces import in_pieces, piece_counts, pieces_of, without_bound_uses
 from lexforge.counting.reading import (
     counts_folder,
     has_changed,
@@ -30,20 +33,25 @@ from lexforge.store.corpora import CorpusFile
 def word_counts(project: Project) -> pl.DataFrame:
     """`form`, `count`, `spread` and `dotted` over all corpora, the most frequent word first.
 
-    Forms keep their case. `spread` is null for a word that a frequency list has. `dotted` counts
-    the occurrences before a full stop. With no corpus the frame is empty.
+    Forms keep their case, and are the words that the lexicon sees: l' and enfant, "etc.", and
+    "parce que" in place of its parce. `spread` is null for a word that a frequency list has.
+    `dotted` counts the occurrences before a full stop. With no corpus the frame is empty.
     """
-    with start_workers() as workers:
-        while True:
-            with suppress(parts.DamagedCountsError):
-                return parts.read(merged_counts(project, workers)).collect()
+    counts = piece_counts(*_counts_and_pieces(project))
+    return corpora.with_spread(without_bound_uses(counts, project.lexicon()))
+
+
+def word_pieces(project: Project) -> pl.DataFrame:
+    """Each `form` in the corpora that the lexicon cuts, trims or respells, with its `pieces`."""
+    return _counts_and_pieces(project)[1]
 
 
 def counts_stamp(project: Project) -> str:
-    """Differs whenever `word_counts` does. Build products record it."""
+    """Differs whenever the corpora do, or the way they are counted. Build products record it."""
     with start_workers() as workers:
         _refresh(project, workers)
-    return _stamp(counted_files(stored_files(project)))
+    stamp = _stamp(counted_files(stored_files(project)))
+    return xxh3_64_hexdigest(f"{stamp} {project.lexicon().spelling}".encode())
 
 
 def concordances(
@@ -53,11 +61,15 @@ def concordances(
 
     Frequency lists, standard input and files that have been moved away give none.
     """
-    spellings = {form: corpora.spellings(form) for form in forms}
-    written = [each for variants in spellings.values() for each in variants]
-    rows = word_counts(project).filter(pl.col("form").is_in(written))
-    counts = dict(rows.select("form", "count").iter_rows())
-    occurrences = {form: sum(counts.get(s, 0) for s in each) for form, each in spellings.items()}
+    lexicon, forms = project.lexicon(), list(forms)
+    counts, pieces = _counts_and_pieces(project)
+    # A string such as l'enfant may also be asked for as a whole.
+    whole = lexicon.spelling.spell_column(pl.col("form"))
+    pieces = pieces.with_columns(pl.col("pieces").list.set_union(pl.concat_list(whole)))
+    cut = partial(in_pieces, pieces=pieces)
+    uses = uses_of(piece_counts(counts, pieces), forms, lexicon.spelling)
+    occurrences = dict.fromkeys(forms, 0)
+    occurrences.update(uses.group_by("wanted").agg(pl.col("count").sum()).iter_rows())
     texts = [file for file in counted_files(stored_files(project)) if file.format != "frequencies"]
     if gone := [file for file in texts if _is_gone(file)]:
         progress.note(
@@ -66,7 +78,7 @@ def concordances(
         )
     files = ((Path(file.path), options_of(file)) for file in texts if is_at_hand(file))
     with progress.task("Finding examples"):
-        return corpora.find_concordances(files, spellings, lines, occurrences)
+        return corpora.find_concordances(files, forms, lines, occurrences, lexicon.spelling, cut)
 
 
 def counted_files(files: Iterable[CorpusFile]) -> list[CorpusFile]:
@@ -96,6 +108,14 @@ def merged_counts(project: Project, workers: Executor) -> Path:
             return parts.merge_parts(folder, selections, stamp, workers)
 
 
+def _counts_and_pieces(project: Project) -> tuple[pl.DataFrame, pl.DataFrame]:
+    with start_workers() as workers:
+        while True:
+            with suppress(parts.DamagedCountsError):
+                counts = parts.read(merged_counts(project, workers)).collect()
+                return counts, pieces_of(counts["form"], project.lexicon())
+
+
 def _rebuild(project: Project, files: list[CorpusFile], workers: Executor) -> None:
     if gone := [file for file in files if _is_gone(file)]:
         raise LexforgeError(
@@ -113,19 +133,19 @@ def _rebuild(project: Project, files: list[CorpusFile], workers: Executor) -> No
 
 
 def _refresh(project: Project, workers: Executor) -> None:
-    """Count again what has changed on disk, or was transliterated for another language."""
-    table = project.language.transliteration
-    stale = (
-        file
-        for file in stored_files(project)
-        if has_changed(file) or (options_of(file).transliteration != table and is_at_hand(file))
-    )
-    _recount(project, stale, workers)
+    """Count again what has changed on disk, or was counted for another lexicon or release."""
+    files, fitted = stored_files(project), for_lexicon(project)
+    examples = {file.options: file for file in files}
+    outdated = {
+        x for x, file in examples.items() if x != parts.options_text(fitted(options_of(file)))
+    }
+    if stale := [x for x in files if has_changed(x) or (x.options in outdated and is_at_hand(x))]:
+        _recount(project, stale, workers)
 
 
 def _recount(project: Project, files: Iterable[CorpusFile], workers: Executor) -> None:
-    table = project.language.transliteration
-    wanted = {Path(file.path): replace(options_of(file), transliteration=table) for file in files}
+    fitted = for_lexicon(project)
+    wanted = {Path(file.path): fitted(options_of(file)) for file in files}
     for file in read_files(project, wanted, workers):
         if file.problem:
             progress.note(f"Left out until it is repaired: {file.problem}")
@@ -149,4 +169,4 @@ def _preference(file: CorpusFile) -> tuple[bool, int]:
 
 def _stamp(files: Iterable[CorpusFile]) -> str:
     keys = sorted(parts.key_of(file.digest, file.options) for file in files)
-    return xxh3_64_hexdigest(" ".join(keys).encode())
+    return xxh3_64_hexdigest(" ".join([*corpora.COUNTS, *keys]).encode())

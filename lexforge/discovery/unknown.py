@@ -1,22 +1,25 @@
 """Listing a project's unknown words, and explaining any word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
 
-from corpora import normalised
 from lexforge import progress
 from lexforge.counting import word_counts
 from lexforge.discovery.kinds import NOISE, Kind, Verdict
 from lexforge.discovery.triage import Triage, Usage
-from lexforge.discovery.vocabulary import Coverage, Vocabulary, merge_cases, spellings_of
+from lexforge.discovery.vocabulary import Coverage, Vocabulary, merge_cases
 from lexforge.errors import LexforgeError
-from lexforge.languages import Language
+from lexforge.lexicon import Lexicon
+from lexforge.lexicon.pieces import Piece
 from lexforge.project import Project
 
 _NOISE_ALLOWANCE = 300
-_PUNCTUATED = r"^[\s\p{P}]*(\p{L}.*?)[\s\p{P}--.]*$"
+_FIRST_BATCH, _LARGEST_BATCH = 2000, 100_000
+_UNCOUNTED = "", Usage()
 
 
 class UnknownWord(NamedTuple):
@@ -41,7 +44,7 @@ class UnknownWords(NamedTuple):
     @property
     def gain(self) -> float:
         """The share of tokens that the listed words would add to the coverage."""
-        return sum(word.count for word in self.words) / self.tokens
+        return sum(word.count for word in self.words if word.kind != Kind.COMPOUND) / self.tokens
 
 
 def coverage(project: Project) -> Coverage:
@@ -49,8 +52,13 @@ def coverage(project: Project) -> Coverage:
     return Vocabulary(word_counts(project), project.lexicon()).coverage
 
 
-def unknown_words(project: Project, top: int | None = None, *, noise: bool = False) -> UnknownWords:
-    """The corpus's unknown words, the most frequent and widespread first."""
+def unknown_words(
+    project: Project, top: int | None = None, *, noise: bool = False, kind: Kind | None = None
+) -> UnknownWords:
+    """The corpus's unknown words, the most frequent and widespread first.
+
+    Compounds count as known. They are listed with the `noise`, or as the one `kind` asked for.
+    """
     counts = word_counts(project)
     if counts.is_empty():
         raise LexforgeError("There are no words to look through. Run: lexforge corpus add PATH")
@@ -58,65 +66,112 @@ def unknown_words(project: Project, top: int | None = None, *, noise: bool = Fal
     set_aside = 0
     with progress.task("Sorting out the unknown words"):
         vocabulary = Vocabulary(counts, project.lexicon())
-        for word in _triaged(project, vocabulary, top):
-            if noise or word.kind not in NOISE:
+        spellings = [vocabulary.all_unknown()] * (kind != Kind.COMPOUND)
+        spellings += [vocabulary.compounds()] * (kind == Kind.COMPOUND or (noise and not kind))
+        for word in _triaged(project, vocabulary, pl.concat(spellings), top):
+            if word.kind == kind if kind else noise or word.kind not in NOISE:
                 listed.append(word)
-            else:
+            elif not kind:
                 set_aside += 1
             if len(listed) == top:
                 break
     return UnknownWords(*vocabulary.coverage, listed, set_aside)
 
 
-def explain(project: Project, words: Sequence[str]) -> list[UnknownWord]:
+def explain(project: Project, words: Iterable[str]) -> list[UnknownWord]:
     """Say of each word whether it is known and, if not, why. It need not be in the corpus."""
-    spellings, counts = _as_counted(words, project.language), word_counts(project)
-    lexicon = project.lexicon()
-    usages = _usages(merge_cases(spellings_of(counts, spellings)))
-    by_key = {form.lower(): usage for form, usage in usages.items()}
-
-    explained: dict[str, tuple[Usage, Verdict]] = {}
-    for form in spellings:
-        if analyses := lexicon.analyze(form) or lexicon.analyze(form.removesuffix(".")):
-            lemmas = ", ".join(dict.fromkeys(analysis.lemma for analysis in analyses))
-            known = Verdict(Kind.KNOWN, f"a form of {lemmas}")
-            explained[form] = by_key.get(form.lower(), Usage()), known
-    # Only triage needs the whole lexicon.
-    if unknown := [form for form in spellings if form not in explained]:
-        explained |= _judged(project, Vocabulary(counts, project.lexicon()), unknown)
-    return [_record(word, *explained[form]) for word, form in zip(words, spellings, strict=True)]
+    return list(explanations(project, words))
 
 
-def _judged(
-    project: Project, vocabulary: Vocabulary, forms: Sequence[str]
-) -> dict[str, tuple[Usage, Verdict]]:
-    counted = _usages(merge_cases(spellings_of(vocabulary.all_unknown(), forms)))
-    usual_case = {form.lower(): form for form in counted}
-    # Capitals may come from a sentence or a headline.
-    judged_as = {x: x if x.islower() else usual_case.get(x.lower(), x) for x in forms}
-    usages = {
-        form: counted.get(usual_case.get(form.lower(), form), Usage())
-        for form in judged_as.values()
-    }
-    verdicts = _triage(project, vocabulary).verdicts(usages)
-    return {form: (usages[each], verdicts[each][1]) for form, each in judged_as.items()}
+def explanations(project: Project, words: Iterable[str]) -> Iterator[UnknownWord]:
+    """`explain`, in batches that grow, so that the first of a long list come soon."""
+    explainer, remaining, size = _Explainer(project), iter(words), _FIRST_BATCH
+    while batch := list(islice(remaining, size)):
+        yield from explainer.explain(batch)
+        size = min(4 * size, _LARGEST_BATCH)
 
 
-def _as_counted(words: Sequence[str], language: Language) -> list[str]:
-    """Typed or pasted words as a corpus has them: „kuća“, is kuća."""
-    texts = [word.encode(errors="replace").decode() for word in words]
-    typed = pl.Series("word", texts, pl.String).to_frame()
-    bare = normalised(pl.col("word")).str.replace(_PUNCTUATED, "$1")
-    return list(map(language.spell, typed.select(bare).to_series()))
+class _Explainer:
+    def __init__(self, project: Project) -> None:
+        self._project, self._lexicon = project, project.lexicon()
+        self._lower = self._lexicon.spelling.lower
+        self._counts = word_counts(project)
+
+    def explain(self, words: Sequence[str]) -> Iterator[UnknownWord]:
+        """A string of several pieces is explained by the first that is unknown."""
+        cut = [self._lexicon.pieces(word.encode(errors="replace").decode()) for word in words]
+        chosen = [min(pieces, key=lambda piece: piece.is_known) for pieces in cut]
+        known = self._counted(self._counts, [text for text, is_known in chosen if is_known])
+        unknown = self._judged([text for text, is_known in chosen if not is_known])
+        for word, pieces, (text, is_known) in zip(words, cut, chosen, strict=True):
+            if is_known:
+                usage = Usage() if pieces[1:] else known.get(self._lower(text), _UNCOUNTED)[1]
+                verdict = _known(word, pieces, self._lexicon)
+            else:
+                usage, verdict = unknown[text]
+                if pieces[1:]:
+                    verdict = verdict._replace(reason=f"of its pieces, {text}: {verdict.reason}")
+            yield _record(word, usage, verdict)
+
+    def _judged(self, forms: Sequence[str]) -> dict[str, tuple[Usage, Verdict]]:
+        if not forms:
+            return {}
+        counted = self._counted(self._vocabulary.all_unknown(), forms)
+        judged_as, usages = {}, {}
+        for form in forms:
+            usual, usage = counted.get(self._lower(form), _UNCOUNTED)
+            # Capitals may come from a sentence or a headline.
+            judged_as[form] = form if form.islower() else usual or form
+            usages[judged_as[form]] = usage
+        verdicts = self._triage.verdicts(usages)
+        return {form: (usages[each], verdicts[each][1]) for form, each in judged_as.items()}
+
+    def _counted(self, counts: pl.DataFrame, forms: Sequence[str]) -> dict[str, tuple[str, Usage]]:
+        """By lower case, the usual spelling of these words and their use in any case."""
+        wanted = pl.Series(map(self._lower, forms), dtype=pl.String).implode()
+        keyed = counts.with_columns(key=self._lexicon.spelling.lower_column(pl.col("form")))
+        usages = _usages(merge_cases(keyed.filter(pl.col("key").is_in(wanted))))
+        return {self._lower(form): (form, usage) for form, usage in usages.items()}
+
+    # Only unknown words need these, which read the whole lexicon.
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._counts, self._lexicon)
+
+    @cached_property
+    def _triage(self) -> Triage:
+        return _triage(self._project, self._vocabulary)
 
 
-def _triaged(project: Project, vocabulary: Vocabulary, top: int | None) -> Iterator[UnknownWord]:
+def _known(word: str, pieces: Sequence[Piece], lexicon: Lexicon) -> Verdict:
+    if pieces[1:]:
+        return Verdict(Kind.KNOWN, f"known words: {' + '.join(text for text, _ in pieces)}")
+    if verdict := _compound(pieces[0].text, lexicon):
+        return verdict
+    lemmas = ", ".join(dict.fromkeys(analysis.lemma for analysis in lexicon.analyze(word)))
+    return Verdict(Kind.KNOWN, f"a form of {lemmas}")
+
+
+def _compound(word: str, lexicon: Lexicon) -> Verdict | None:
+    parts = lexicon.compound(word)
+    return Verdict(Kind.COMPOUND, "made of known words", "+".join(parts)) if parts else None
+
+
+def _triaged(
+    project: Project, vocabulary: Vocabulary, spellings: pl.DataFrame, top: int | None
+) -> Iterator[UnknownWord]:
     """Triage in growing batches, so that a short list costs little."""
-    triage = _triage(project, vocabulary)
-    for batch in vocabulary.unknown_batches(top and top + max(_NOISE_ALLOWANCE, top // 2)):
+    triage, compounds = _triage(project, vocabulary), set(spellings.filter("is_compound")["form"])
+    for batch in vocabulary.ranked_batches(
+        spellings, top and top + max(_NOISE_ALLOWANCE, top // 2)
+    ):
         usages = _usages(batch)
-        for form, (spelling, verdict) in triage.verdicts(usages).items():
-            yield _record(spelling, usages[form], verdict)
+        verdicts = triage.verdicts({form: x for form, x in usages.items() if form not in compounds})
+        for form, usage in usages.items():
+            if form in verdicts:
+                yield _record(verdicts[form][0], usage, verdicts[form][1])
+            elif verdict := _compound(form, vocabulary.lexicon):
+                yield _record(form, usage, verdict)
 
 
 def _triage(project: Project, vocabulary: Vocabulary) -> Triage:

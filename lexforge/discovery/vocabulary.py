@@ -42,8 +42,12 @@ class Vocabulary:
     def __init__(self, counts: pl.DataFrame, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.analyser = ColumnAnalyser(lexicon)
-        self._all = counts.with_columns(known=self.analyser.recognises(counts["form"]))
-        self.words = _with_keys(self._all.head(_EVIDENCE_WORDS))
+        self._lower = lexicon.spelling.lower_column(_form)
+        listed = self.analyser.lists(counts["form"])
+        known = self.analyser.recognises(counts["form"], listed)
+        # Counted words are cut into pieces already, so what is known but not listed is a compound.
+        self._all = counts.with_columns(known=known, is_compound=known & ~listed)
+        self.words = self._all.head(_EVIDENCE_WORDS).with_columns(key=self._lower)
 
     @cached_property
     def coverage(self) -> Coverage:
@@ -57,13 +61,16 @@ class Vocabulary:
         """The unknown spellings, however rare."""
         return self._all.filter(~pl.col("known"))
 
-    def unknown_batches(self, size: int | None) -> Iterator[pl.DataFrame]:
-        """Unknown words, the most telling first, in batches that grow from `size` on.
+    def compounds(self) -> pl.DataFrame:
+        return self._all.filter("is_compound")
+
+    def ranked_batches(self, spellings: pl.DataFrame, size: int | None) -> Iterator[pl.DataFrame]:
+        """The words of these spellings, the most telling first, in batches that grow from `size`.
 
         Each word is one row, for all its spellings in case.
         """
         # Ranked as hashes, so that the text of millions of rare words is never grouped or sorted.
-        unknown = self.all_unknown().with_columns(hash=_form.str.to_lowercase().hash())
+        unknown = spellings.with_columns(hash=self._lower.hash())
         ranked = (
             unknown.lazy()
             .select("hash", "count", "spread", first=pl.int_range(pl.len(), dtype=pl.UInt32))
@@ -76,7 +83,8 @@ class Vocabulary:
         while start < ranked.height:
             best = ranked.lazy().sort("weight", "count", "first", descending=[True, True, False])
             batch = best.head(end).collect().slice(start).select("hash")
-            yield merge_cases(_with_keys(batch.join(unknown, on="hash", maintain_order="left")))
+            rows = batch.join(unknown, on="hash", maintain_order="left")
+            yield merge_cases(rows.with_columns(key=self._lower))
             start, end = end, 3 * end
 
     def counts_of(self, words: Iterable[str], column: str = "key") -> dict[str, int]:
@@ -101,12 +109,6 @@ class Vocabulary:
         return {word: spelling for word, spelling in spellings if spelling in known}
 
 
-def spellings_of(counts: pl.DataFrame, words: Iterable[str]) -> pl.DataFrame:
-    """The rows of these words, in any letter case."""
-    wanted = pl.Series([word.lower() for word in words], dtype=pl.String).implode()
-    return _with_keys(counts.filter(_form.str.to_lowercase().is_in(wanted)))
-
-
 def merge_cases(spellings: pl.DataFrame) -> pl.DataFrame:
     """Give each key its plainest common spelling: lajk for Lajk and LAJK, but Samsung and HDZ."""
     is_small = _form == _key
@@ -123,7 +125,3 @@ def merge_cases(spellings: pl.DataFrame) -> pl.DataFrame:
     return spellings.group_by("key", maintain_order=True).agg(
         usual, _count.sum(), _WIDEST_SPREAD, pl.col("dotted").sum()
     )
-
-
-def _with_keys(words: pl.DataFrame) -> pl.DataFrame:
-    return words.with_columns(key=_form.str.to_lowercase())

@@ -38,5 +38,5 @@ def bound_multiwords(
         )
         for ending in loose if is_made_of_words else endings:
             if " " in (form := stem + ending + rest).strip() and not all_known(form):
-                found.add(form)
+                found.add(" ".join(form.split()))
     return found

@@ -18,7 +18,7 @@ from lexforge.lexicon.index import ENDING_FIELDS, ONLY_FIRST, SAME, SEPARATOR, S
 
 # Bounds the memory of the joins, whatever the size of the vocabulary.
 _WORDS_AT_ONCE = 1_000_000
-LETTERS = r"^[\p{L}\p{M}--ʼ]+$"
+_LETTERS = r"^[\p{L}\p{M}--ʼ]+$"
 _word, _key, _case = pl.col("word"), pl.col("key"), pl.col("case")
 
 
@@ -34,15 +34,19 @@ class ColumnAnalyser:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
 
-    def recognises(self, words: pl.Series) -> pl.Series:
-        """For each word, what `word in lexicon` says."""
-        known = self.lists(words)
-        may_be_cut = ~words.str.contains(LETTERS)
+    def recognises(self, words: pl.Series, listed: pl.Series | None = None) -> pl.Series:
+        """For each word, what `word in lexicon` says. `listed` spares asking `lists` again."""
+        open_ = ~(known := self.lists(words) if listed is None else listed.clone())
+        if not any(index.has_compounds for index in self.lexicon.indexes):
+            open_ &= self.may_be_cut(words)
+        return _asking(self.lexicon.__contains__, words, known, open_)
+
+    def may_be_cut(self, words: pl.Series) -> pl.Series:
+        """False for each word that is surely one piece as it stands."""
+        found = ~words.str.contains(_LETTERS)
         if proclitics := self.lexicon.splitter.bare_proclitics:
-            may_be_cut |= self._keyed(words)["key"].str.contains_any(list(proclitics))
-        if any(index.has_compounds for index in self.lexicon.indexes):
-            may_be_cut |= True
-        return _asking(self.lexicon.__contains__, words, known, ~known & may_be_cut)
+            found |= self._keyed(words)["key"].str.contains_any(list(proclitics))
+        return found
 
     def lists(self, words: pl.Series) -> pl.Series:
         """For each word, what `lexicon.lists` says."""
