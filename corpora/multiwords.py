@@ -43,7 +43,7 @@ class MultiwordFinder:
         )
 
     def anchors(self, words: pl.DataFrame) -> pl.DataFrame:
-        """The `hash` of each `form` that holds an anchor, and how far `left` and `right` to read."""
+        """The `hash` of each `form` with an anchor, and how far `left` and `right` to read."""
         lower = words.select("hash", anchor=self._spelling.lower_column(pl.col("form")))
         marks = f"['{re.escape('-' + self._spelling.marks)}]"
         parts = lower.filter(_anchor.str.contains(marks)).with_columns(
