@@ -98,9 +98,8 @@ class _Explainer:
         self._counts = word_counts(project)
 
     def explain(self, words: Sequence[str]) -> Iterator[UnknownWord]:
-        """A string of several pieces is explained by the first that is unknown."""
         cut = [self._lexicon.pieces(word.encode(errors="replace").decode()) for word in words]
-        chosen = [min(pieces, key=lambda piece: piece.is_known) for pieces in cut]
+        chosen = list(map(_telling_piece, words, cut))
         known = self._counted(self._counts, [text for text, is_known in chosen if is_known])
         unknown = self._judged([text for text, is_known in chosen if not is_known])
         for word, pieces, (text, is_known) in zip(words, cut, chosen, strict=True):
@@ -141,6 +140,12 @@ class _Explainer:
     @cached_property
     def _triage(self) -> Triage:
         return _triage(self._project, self._vocabulary)
+
+
+def _telling_piece(word: str, pieces: Sequence[Piece]) -> Piece:
+    """The first that is unknown, with its full stop if it has one: that tells an abbreviation."""
+    text, is_known = min(pieces, key=lambda piece: piece.is_known)
+    return Piece(text + "." * (not is_known and f"{text}." in word), is_known)
 
 
 def _known(word: str, pieces: Sequence[Piece], lexicon: Lexicon) -> Verdict:

@@ -40,7 +40,7 @@ class Splitter:
         word = self._spelling.spell(string)
         if self._is_known(word):
             return [Piece(word, True)]
-        if len(word) > _LONGEST_STRING or not any(map(self._is_letter, word)):
+        if len(word) > _LONGEST_STRING or "://" in word or not any(map(self._is_letter, word)):
             return [Piece(word, False)]
         pieces = self._split_trimmed(word)
         if all(piece.is_known for piece in pieces) or not _BREAKS.search(string):
