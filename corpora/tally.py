@@ -120,7 +120,9 @@ class Tally:
             # A string of this block may have been new in one that another thread is still at.
             known = pl.concat(each.result() for each in anchors_so_far)
             found = self._finder.find(tokens, known, text_starts)
-            uses = found.group_by("form", file=pl.Series(files[found["text"].to_numpy()])).len("count")
+            uses = found.group_by("form", file=pl.Series(files[found["text"].to_numpy()])).len(
+                "count"
+            )
             self._multiwords.append(uses)
 
     def _cut_strings(self) -> None:
