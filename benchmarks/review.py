@@ -19,7 +19,7 @@ KEYS = "1111211t1f"
 # Resolves when a frame with another word, and the keys to decide on it, has been drawn.
 STOPWATCH = """() => {
   const word = () => document.querySelector("#word")?.textContent;
-  const keys = () => document.querySelector('[class*="st-key-Skip"]')?.className;
+  const keys = () => document.querySelector('[class*="st-key-quick-Skip"]')?.className;
   const [wordBefore, keysBefore] = [word(), keys()];
   window.elapsed = new Promise(resolve => window.addEventListener("keydown", press => {
     const check = () => word() && word() !== wordBefore && keys() !== keysBefore

@@ -28,7 +28,7 @@ def time_screens(store: Path) -> dict[str, float]:
             link = page.get_by_role("link", name=screen, exact=True)
             return seconds(page, link.click, page.get_by_text(sign).first)
 
-        found["review in bulk"] = opening("Bulk", "Tick all")
+        found["review in bulk"] = opening("Bulk", "Rows set aside")
         found["review the progress"] = opening("Progress", "Agreement")
 
         opening("Lexicon", "lexemes of the lexicon")

@@ -8,13 +8,14 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from playwright.sync_api import Page, ViewportSize, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from benchmarks.timing import LEXFORGE
 
 # What the browser's own bars leave of a 1366 x 768 screen.
-LAPTOP = ViewportSize(width=1366, height=650)
+LAPTOP = ViewportSize(width=1366, height=625)
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE_SECONDS = 120
 
@@ -42,7 +43,12 @@ def serving(
 def browsing(*flags: str) -> Iterator[Page]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
-        page = browser.new_page(viewport=LAPTOP)
-        page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        yield page
+        yield new_page(browser)
         browser.close()
+
+
+def new_page(browser: Browser, **options: Any) -> Page:
+    """A laptop's window, with cookies of its own."""
+    page = browser.new_page(viewport=LAPTOP, **options)
+    page.set_default_timeout(PATIENCE_SECONDS * 1000)
+    return page

@@ -135,7 +135,7 @@ def undo(
     undone = undoing.undo(open_project(context), accounts.local_reviewer(), batch)
     print(f"Undone: {undone.count:,}")
     if undone.kept:
-        print(f"Kept, because later decisions build on them: {undone.kept:,}")
+        print(f"Kept, because later decisions build on them: {undoing.named(undone.kept)}")
 
 
 @app.command()

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from typing import NamedTuple
 
-from lexforge.curation.bulk import best_of, likely_items
+from lexforge.curation.bulk import best_of, likely_items, passed_over
 from lexforge.curation.cards import Pool
 from lexforge.curation.sampling import (
     THRESHOLDS,
@@ -40,8 +40,9 @@ class Prospect(NamedTuple):
         goal = f"a precision of {100 * self.precision:g}%"
         if (found := self.assessment) is None:
             return (
-                f"Too few waiting {self.pool} are sure enough for {goal}. To vouch for it takes a "
-                f"sample of about {fewest_cards(self.precision):,} cards without a mistake."
+                f"No sample can vouch for {goal}: too few of the {len(self.drawn):,} likely "
+                f"{self.pool} are right, by the ranker's estimate and the cards so far. "
+                f"It would take about {fewest_cards(self.precision):,} cards without a mistake."
             )
         so_far = (
             f"Reviewers took the first candidate on {found.checked - found.wrong:,} of "
@@ -125,10 +126,7 @@ def check_precision(precision: float) -> None:
 
 
 def _eligible(project: Project, pool: Pool) -> list[Item]:
-    """Never a word that someone has skipped or unticked, or whose decision was undone."""
-    with project.store.reading() as db:
-        passed_over = decisions.passed_over_forms(db)
-    return list(likely_items(project, pool.kinds, THRESHOLDS[0], passed_over))
+    return list(likely_items(project, pool.kinds, THRESHOLDS[0], passed_over(project)))
 
 
 def _draw(project: Project, pool: Pool, round_number: int) -> list[Drawn]:
@@ -146,7 +144,7 @@ def _trials(db: Connection, pool: Pool, drawn: list[Drawn]) -> list[Trial]:
     """A candidate is right if every reviewer took it. A card that was skipped counts against it."""
     words = samples.words_of(pool)
     open_words, verdicts, skipped = queue.open_among(db, words), defaultdict(list), set()
-    for each in decisions.load(db, decisions.STANDING, queue.decided_among(words)):
+    for each in decisions.load(db, decisions.STANDING, decisions.about(words)):
         if each.action is Action.SKIP:
             skipped |= {each.word} if each.manner is Manner.CARD else set()
         elif each.manner is not Manner.AUTOMATIC:

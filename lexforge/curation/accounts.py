@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from lexforge.errors import LexforgeError, did_you_mean
 from lexforge.project import Project
-from lexforge.store import reviewers, schema
+from lexforge.store import queue, reviewers, schema
 from lexforge.store.reviewers import Account
 
 MAX_NAME_LENGTH = 60
@@ -41,6 +41,7 @@ def revoke(project: Project, name: str) -> None:
             hint = did_you_mean(name, (each.name for each in accounts))
             raise LexforgeError(f"There is no reviewer {name!r}.{hint} See: lexforge reviewer list")
         reviewers.save(db, account._replace(secret_hash=None))
+        queue.release(db, account.name)
 
 
 def sign_in(project: Project, name: str, secret: str) -> Account:

@@ -1,7 +1,5 @@
 """What has been done: the log, and the figures of the Progress screen."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -9,6 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lexforge.curation.verdicts import twice_share
+from lexforge.files.sheets import csv_bytes
 from lexforge.project import Project
 from lexforge.store import decisions, queue, rounds
 from lexforge.store.decisions import Action, Decision, Manner, Stage
@@ -16,12 +15,16 @@ from lexforge.store.decisions import Action, Decision, Manner, Stage
 LOG_COLUMNS = ("id", "batch", "time", "reviewer", "action", "manner", "stage", "word", "detail")
 # A longer gap between two cards is a break, not work.
 _LONGEST_PAUSE = timedelta(minutes=5)
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_PERIODS = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
+_MOST_BARS = 48
+_A_MONDAY = datetime(2001, 1, 1)
 
 
 class Overview(NamedTuple):
     rounds: list[rounds.Round]
     waiting: Counter[str]  # open items, by kind
+    second_opinions: int  # decided cards that wait for another reviewer
+    sampled: int  # waiting cards that a sample needs
     twice_share: float
 
     def count_waiting(self, kinds: Iterable[str]) -> int:
@@ -38,15 +41,24 @@ class Pace(NamedTuple):
 class Activity(NamedTuple):
     """Reviewers' standing decisions. Automatic ones are left out."""
 
-    by_hour: Counter[tuple[datetime, str]]
+    period: str  # "hour", "day" or "week", so that a chart has few bars
+    by_period: Counter[tuple[datetime, str]]  # by its start, and the reviewer
     paces: list[Pace]
-    ranks: Counter[int | None]  # of candidates accepted on cards; None: the reviewer's own
+    ranks: Counter[
+        int | None
+    ]  # of candidates accepted on cards, as settled; None: the reviewer's own
 
 
 def overview(project: Project) -> Overview:
     with project.store.reading() as db:
         waiting = queue.count_by_kind(db, queue.ItemState.OPEN)
-        return Overview(rounds.listed(db), Counter(waiting), twice_share(db))
+        return Overview(
+            rounds.listed(db),
+            Counter(waiting),
+            queue.count_second_opinions(db),
+            queue.count_sampled(db),
+            twice_share(db),
+        )
 
 
 def read_log(
@@ -69,35 +81,40 @@ def log_row(decision: Decision) -> dict[str, Any]:
 
 
 def log_as_csv(log: Iterable[Decision]) -> bytes:
-    """For a spreadsheet, in which a cell such as "-ica" or "=1" would be run as a formula."""
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(LOG_COLUMNS)
-    for row in map(log_row, log):
-        cells = (str(row[name]) for name in LOG_COLUMNS)
-        writer.writerow(f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell for cell in cells)
-    return text.getvalue().encode("utf-8-sig")
+    rows = ([str(row[name]) for name in LOG_COLUMNS] for row in map(log_row, log))
+    return csv_bytes([LOG_COLUMNS, *rows])
 
 
 def measure_activity(project: Project) -> Activity:
     with project.store.reading() as db:
         standing = decisions.load(db, decisions.VERDICT)
     made = [each for each in standing if each.manner is not Manner.AUTOMATIC]
+    span = made[-1].made_at - made[0].made_at if made else timedelta()
+    period = next((name for name, step in _PERIODS.items() if span <= _MOST_BARS * step), "week")
     return Activity(
-        by_hour=Counter(
-            (each.made_at.replace(minute=0, second=0, microsecond=0), each.reviewer)
+        period=period,
+        by_period=Counter(
+            (each.made_at - (each.made_at - _A_MONDAY) % _PERIODS[period], each.reviewer)
             for each in made
         ),
         paces=[
             _pace(name, [each for each in made if each.reviewer == name])
             for name in sorted({each.reviewer for each in made})
         ],
-        ranks=Counter(
-            each.rank
-            for each in made
-            if (each.action, each.manner, each.stage) == (Action.ACCEPT, Manner.CARD, Stage.FIRST)
-        ),
+        ranks=_ranks(made),
     )
+
+
+def _ranks(made: list[Decision]) -> Counter[int | None]:
+    outcomes: dict[str, Decision] = {}
+    for each in made:
+        is_card = (each.manner, each.stage) == (Manner.CARD, Stage.FIRST)
+        overrules = (
+            each.stage is Stage.FINAL and each.detail != outcomes.get(each.word, each).detail
+        )
+        if is_card or overrules:
+            outcomes[each.word] = each
+    return Counter(each.rank for each in outcomes.values() if each.action is Action.ACCEPT)
 
 
 def _pace(reviewer: str, made: list[Decision]) -> Pace:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from lexforge.curation.verdicts import Verdict, candidates_of
 from lexforge.project import Project
 from lexforge.store import decisions, queue
+from lexforge.store.decisions import Action, Manner
 from lexforge.store.queue import Item
 
 
@@ -52,3 +53,16 @@ def likely_items(
 def best_of(item: Item, remark: str = "") -> Verdict:
     verdict = Verdict.accept(candidates_of(item)[0].lexeme)
     return verdict._replace(detail=verdict.detail + remark)
+
+
+def passed_over(project: Project) -> set[str]:
+    """In lower case, the forms that were skipped or unticked, or whose decision was undone."""
+    with project.store.reading() as db:
+        return decisions.passed_over_forms(db)
+
+
+def set_aside(project: Project) -> set[str]:
+    """The words that reviewers have unticked in a list, and should not have to untick again."""
+    unticked = decisions.having(action=Action.SKIP, manner=Manner.BULK)
+    with project.store.reading() as db:
+        return {each.word for each in decisions.load(db, unticked, decisions.STANDING)}

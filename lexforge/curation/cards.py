@@ -1,5 +1,6 @@
 """The card that a reviewer sees: one item, with candidates that hints can narrow."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import StrEnum
@@ -8,12 +9,13 @@ from typing import NamedTuple
 
 from lexforge.curation.verdicts import candidates_of, verdicts_on
 from lexforge.discovery.kinds import Kind
-from lexforge.lexicon import Lexicon
+from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.tables import Cell, table_of
 from lexforge.project import Project
 from lexforge.ranking.questions import Question, best_question
 from lexforge.ranking.records import Candidate, Hints, Prediction
 from lexforge.store import Connection, decisions, lexemes, queue, schema
+from lexforge.store.decisions import Decision
 from lexforge.store.queue import Item
 
 
@@ -57,6 +59,7 @@ class Card:
     lexicon: Lexicon  # for a second opinion, without what the first reviewer added
     candidates: tuple[Candidate, ...]
     hints: Hints = Hints()  # noqa: RUF009
+    like: str = ""  # the model word that the reviewer has named
     start: int = 0  # the position of the first candidate shown
     is_second: bool = False
 
@@ -79,6 +82,17 @@ class Card:
         """Whether the candidates are no longer those of the round."""
         return self.candidates != candidates_of(self.item)
 
+    @property
+    def narrowed_by(self) -> list[str]:
+        """What the reviewer has said of the word, and what limits the candidates."""
+        hints = self.hints
+        said = {"lemma": hints.lemma, "like": self.like, "class": hints.word_class}
+        return [
+            *(f"{what} {text}" for what, text in said.items() if text),
+            *(f"has {form}" for form in sorted(hints.present)),
+            *(f"lacks {form}" for form in sorted(hints.absent)),
+        ]
+
     def turned(self) -> "Card":
         """The next few candidates, or the first again."""
         start = self.start + SHOWN
@@ -99,15 +113,14 @@ class Card:
         return replace(self, candidates=tuple(scaled), hints=hints, start=0)
 
     def restarted(self) -> "Card":
-        return replace(self, candidates=candidates_of(self.item), hints=Hints(), start=0)
+        return replace(self, candidates=candidates_of(self.item), hints=Hints(), like="", start=0)
 
-    def lacks_a_namesake(self, lemma: str, now: Lexicon) -> bool:
-        """Whether this lemma has entered the lexicon, by another item, since the card was made."""
-        before, after = (
-            {each.lexeme for each in lexicon.analyze(lemma) if each.lemma == lemma}
-            for lexicon in (self.lexicon, now)
-        )
-        return bool(after - before) and not self.is_second and self.item.word not in now
+    def namesakes(self, lexeme: Lexeme) -> list[Option]:
+        """The known lexemes with this one's lemma, to be shown beside it."""
+        return [self.known(each) for each in self.lexicon.lookup(lexeme.lemma)]
+
+    def known(self, lexeme: Lexeme) -> Option:
+        return self._option(Candidate(lexeme, 0))._replace(gain=0, ambiguous={})
 
     def _option(self, candidate: Candidate) -> Option:
         table = table_of(candidate.lexeme, self.lexicon)
@@ -123,16 +136,14 @@ class Card:
         return Option(candidate, table, attested, gain, ambiguous)
 
 
-def next_card(project: Project, reviewer: str) -> Card | None:
+def next_card(project: Project, reviewer: str, kinds: Collection[str] = CARD_KINDS) -> Card | None:
     """Lease the reviewer an item: the one they hold, else the one that covers most tokens."""
     lexicon = project.lexicon()
     with project.store.writing() as db:
-        while found := queue.next_free(db, reviewer, CARD_KINDS):
+        while found := queue.next_free(db, reviewer, kinds):
             item, is_second = found
             if is_second:
-                first = verdicts_on(db, item.word)[0]
-                added = lexemes.by_ids(db, dict(decisions.effects_of(db, first)))
-                lexicon = lexicon.changed(removed=added)
+                lexicon = before(db, verdicts_on(db, item.word)[0], lexicon)
             elif item.word in lexicon:
                 queue.mark_known(db, [item.word])
                 continue
@@ -145,6 +156,17 @@ def card_for(item: Item, lexicon: Lexicon) -> Card:
     """The card of any item, without the forms that have become known since its round."""
     forms = tuple(pair for pair in item.forms if pair[0] == item.word or pair[0] not in lexicon)
     return Card(item._replace(forms=forms), lexicon, candidates_of(item))
+
+
+def before(db: Connection, decision: Decision, lexicon: Lexicon) -> Lexicon:
+    """The lexicon without what a card's decision has added."""
+    return lexicon.changed(removed=lexemes.by_ids(db, dict(decisions.effects_of(db, decision))))
+
+
+def put_down(project: Project, reviewer: str) -> None:
+    """Leave the card that the reviewer holds to the others."""
+    with project.store.writing() as db:
+        queue.release(db, reviewer)
 
 
 def hold(db: Connection, reviewer: str, word: str) -> None:

@@ -1,5 +1,6 @@
 """New candidates from what a reviewer knows: the lemma, the word class, or a word like it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from lexforge.curation.adding import describe, homonym_drafts
@@ -7,8 +8,13 @@ from lexforge.curation.cards import RANKED, Card
 from lexforge.curation.verdicts import candidates_of
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexeme, Lexicon
+from lexforge.lexicon.tables import table_of
+from lexforge.lexicon.templates import shared_prefix
 from lexforge.project import Project
-from lexforge.ranking import Candidate, last_ranker
+from lexforge.ranking import Candidate, Hints, last_ranker
+
+_MODELS_TRIED = 20
+_MODELS_OFFERED = 5
 
 
 def corrected(
@@ -22,17 +28,19 @@ def corrected(
 ) -> Card:
     """The card with candidates for this lemma or word class, or that inflect like a lemma.
 
-    A table that is wanted `to_edit` need not have the card's word yet.
+    Earlier answers no longer hold. A table that is wanted `to_edit` need not have the word yet.
     """
-    word, lemma = card.item.word, project.language.spell(lemma.strip())
-    hints = card.hints._replace(lemma=lemma or None, word_class=word_class or None)
-    if like.strip():
-        guesses = [word, *(each.lexeme.lemma for each in candidates_of(card.item))]
-        drafts = drafts_like(project, [lemma] if lemma else guesses, like)
-        fitting = [each for each in drafts if word in Lexicon([each], card.lexicon.paradigms)]
+    word, lemma, like = card.item.word, project.language.spell(lemma.strip()), like.strip()
+    hints = Hints(lemma or None, word_class or None)
+    if like:
+        drafts = _drafts_for(project, card, hints, like)
+        fitting = [each for each in drafts if _has_the_word(card, each)]
         if not (fitting or to_edit):
             raise LexforgeError(f"{describe(drafts[0])} has no form {word!r}. Check the lemma.")
-        candidates = tuple(Candidate(each, 0, resembles=(like,)) for each in fitting or drafts)
+        # Homonyms may inflect alike, and the one that inflects most is the likeliest model.
+        tables = {frozenset(table_of(each, card.lexicon)): each for each in fitting or drafts}
+        ordered = sorted(tables, key=len, reverse=True)
+        candidates = tuple(Candidate(tables[table], 0, resembles=(like,)) for table in ordered)
     else:
         candidates = last_ranker(project).predict([word], RANKED, hints)[0].candidates
     if not candidates:
@@ -40,7 +48,40 @@ def corrected(
         raise LexforgeError(
             f"No known paradigm gives {word!r} as you describe it. {advice}, then edit its table."
         )
-    return replace(card, candidates=candidates, hints=hints, start=0)
+    return replace(card, candidates=candidates, hints=hints, like=like, start=0)
+
+
+def model_words(
+    project: Project, card: Card, start: str, *, lemma: str = "", word_class: str = ""
+) -> list[Lexeme]:
+    """A few known lexemes that begin with `start`, and after which the card's word can inflect."""
+    lexicon, start = project.lexicon(), project.language.spell(start.strip())
+    hints = Hints(project.language.spell(lemma.strip()) or None, word_class or None)
+    if start:
+        endings = [each[::-1] for each in _lemmas(card, hints)]
+        starts = (start, start.lower(), start.capitalize())
+        models = sorted(
+            (each for each in lexicon.lexemes if each.lemma.startswith(starts)),
+            key=lambda each: (
+                each.lemma != start,
+                not each.lemma.startswith(start),
+                -max(len(shared_prefix([each.lemma[::-1], ending])) for ending in endings),
+                len(each.lemma),
+            ),
+        )
+    else:
+        lemmas = (each.resembles[0] for each in candidates_of(card.item) if each.resembles)
+        models = [lexeme for each in lemmas for lexeme in lexicon.lookup(each)]
+    found: dict[str, Lexeme] = {}
+    for model in [each for each in models if word_class in ("", each.word_class)][:_MODELS_TRIED]:
+        if model.lemma not in found and len(found) < _MODELS_OFFERED:
+            with suppress(LexforgeError):
+                drafts = _drafts_for(
+                    project, card, hints._replace(word_class=model.word_class), model.lemma
+                )
+                if any(_has_the_word(card, each) for each in drafts):
+                    found[model.lemma] = model
+    return list(found.values())
 
 
 def drafts_like(project: Project, lemmas: list[str], like: str) -> list[Lexeme]:
@@ -55,3 +96,19 @@ def drafts_like(project: Project, lemmas: list[str], like: str) -> list[Lexeme]:
     if not drafts:
         raise refusals[0]
     return list(drafts)
+
+
+def _drafts_for(project: Project, card: Card, hints: Hints, like: str) -> list[Lexeme]:
+    drafts = drafts_like(project, _lemmas(card, hints), like)
+    if of_class := [each for each in drafts if hints.word_class in (None, each.word_class)]:
+        return of_class
+    raise LexforgeError(f"No {like!r} of the word class {hints.word_class} fits this word.")
+
+
+def _lemmas(card: Card, hints: Hints) -> list[str]:
+    guesses = [card.item.word, *(each.lexeme.lemma for each in candidates_of(card.item))]
+    return [hints.lemma] if hints.lemma else list(dict.fromkeys(guesses))
+
+
+def _has_the_word(card: Card, lexeme: Lexeme) -> bool:
+    return card.item.word in Lexicon([lexeme], card.lexicon.paradigms)

@@ -1,16 +1,27 @@
 """Items that two reviewers have decided: how far they agree, and settling where they do not."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import NamedTuple
 
 from lexforge.curation.agreement import Agreement, nominal_alpha
-from lexforge.curation.verdicts import Verdict, already_decided, record, update_state, verdicts_on
+from lexforge.curation.cards import Card, before
+from lexforge.curation.verdicts import (
+    Verdict,
+    already_decided,
+    check_namesakes,
+    deciding,
+    in_force,
+    record,
+    update_state,
+    verdicts_on,
+)
 from lexforge.errors import LexforgeError
-from lexforge.lexicon import Lexicon
+from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.tables import table_of
 from lexforge.lexicon.templates import shared_prefix
 from lexforge.project import Project
+from lexforge.ranking.records import Candidate
 from lexforge.store import decisions, lexemes, queue, settings
 from lexforge.store.decisions import Decision, Manner, Stage
 from lexforge.store.lexemes import State
@@ -45,10 +56,14 @@ def compare_opinions(project: Project) -> Opinions:
             by_word[decision.word].append(decision)
     lexicon = project.lexicon()
     labels, disputes = [], []
-    for first, second, *later in by_word.values():
+    for standing in by_word.values():
+        stages = {each.stage: each for each in standing}
+        if Stage.FIRST not in stages:  # it was undone, and its word is waiting again
+            continue
+        first, second = stages[Stage.FIRST], stages[Stage.SECOND]
         one, other = _label(first, lexicon), _label(second, lexicon)
         labels.append((one, other))
-        if one != other and not later:
+        if one != other and Stage.FINAL not in stages:
             disputes.append((first, second))
     with project.store.reading() as db:
         unsettled = [
@@ -60,27 +75,53 @@ def compare_opinions(project: Project) -> Opinions:
     return Opinions(len(labels), agreed, nominal_alpha(labels), unsettled)
 
 
-def settle(project: Project, reviewer: str, upheld: Decision) -> Decision:
-    """End a disagreement by upholding one of its two decisions."""
-    verdict = Verdict.of(upheld)
-    with project.store.writing() as db:
-        standing, item = verdicts_on(db, upheld.word), queue.find(db, upheld.word)
+def card_of(project: Project, dispute: Disagreement) -> Card:
+    """The lexemes of the two opinions as candidates, beside the lexicon that has neither."""
+    proposed = filter(None, (each.choice.lexeme for each in (dispute.first, dispute.second)))
+    lexicon = project.lexicon()
+    with project.store.reading() as db:
+        lexicon = before(db, dispute.first, lexicon)
+    return Card(dispute.item, lexicon, tuple(Candidate(lexeme, 0) for lexeme in proposed))
+
+
+def settle(
+    project: Project, reviewer: str, upheld: Decision, beside: Collection[Lexeme] | None = None
+) -> Decision:
+    """End a disagreement by upholding one of its decisions, whatever became of the word since.
+
+    `beside` is as in `decide`.
+    """
+    verdict, word = Verdict.of(upheld), upheld.word
+    with deciding(project) as (db, lexicon):
+        standing = verdicts_on(db, word)
         if len(standing) > 2:
             raise already_decided(standing[-1])
-        if len(standing) < 2 or upheld not in standing:
-            raise LexforgeError(f"An opinion on {upheld.word} was undone, so nothing is disputed.")
+        first = in_force(standing)
+        if first is None or len(standing) < 2 or upheld not in standing:
+            raise LexforgeError(f"An opinion on {word} was undone, so nothing is disputed.")
         final = Decision(reviewer, verdict.action, Manner.EDIT, Stage.FINAL)
-        if upheld == standing[0]:  # it is in force already
-            final = final._replace(word=upheld.word, forms=upheld.forms)
-            settled = record(db, final, verdict._replace(lexeme=None), None)
-            update_state(db, upheld.word)
+        overruled = [
+            lexeme
+            for lexeme, _ in decisions.effects_of(db, first)
+            if upheld != first and lexemes.provenance(db, lexeme).state is State.ACTIVE
+        ]
+        retired = lexemes.by_ids(db, overruled)
+        if (lexeme := verdict.lexeme) is None:
+            return record(db, final, verdict, queue.find(db, word), overruled)
+        left = lexicon.changed(removed=retired)
+        # A later edit of the first opinion's lexeme stands in for it.
+        if word in left and (upheld == first or _has_table(left, lexeme)):
+            final = final._replace(word=word, forms=upheld.forms)
+            settled = record(db, final, verdict._replace(lexeme=None), None, overruled)
+            update_state(db, word)
             return settled
-        added = [lexeme for lexeme, _ in decisions.effects_of(db, standing[0])]
-        if any(lexemes.provenance(db, each).state is not State.ACTIVE for each in added):
-            raise LexforgeError(
-                f"{standing[0].detail} has been changed since. Uphold it, and go on in Lexicon."
-            )
-        return record(db, final, verdict, item, retiring=added)
+        check_namesakes(db, lexeme, None if beside is None else [*beside, *retired])
+        return record(db, final, verdict, queue.find(db, word), overruled)
+
+
+def _has_table(lexicon: Lexicon, lexeme: Lexeme) -> bool:
+    cells = {cell for each in lexicon.lookup(lexeme.lemma) for cell in table_of(each, lexicon)}
+    return cells.issuperset(table_of(lexeme, lexicon))
 
 
 def _label(decision: Decision, lexicon: Lexicon) -> Hashable:

@@ -12,38 +12,50 @@ from lexforge.store import Connection, decisions, queue
 from lexforge.store.decisions import Action, Decision, Manner
 
 _DECISIONS_PER_TRANSACTION = 20
-_LOOKED_BACK = 10
 
 
 class Undone(NamedTuple):
     count: int  # type: ignore[assignment]
-    kept: int  # decisions on which a later one builds
+    kept: list[str]  # the words of the decisions on which a later one builds
 
 
-def last_undoable(project: Project, reviewer: str, manner: Manner) -> Decision | None:
-    """The reviewer's latest decision of this manner on which no later one builds."""
+class NotUndoneError(LexforgeError):
+    """No decision of the batch could be undone."""
+
+
+def last_decision(
+    project: Project, reviewer: str, manner: Manner, before: int | None = None
+) -> Decision | None:
+    """The reviewer's latest standing decision of this manner, of all or `before` some batch."""
     mine = decisions.having(reviewer=reviewer, manner=manner)
+    earlier = decisions.between(0, before and before - 1)
     with project.store.reading() as db:
-        recent = decisions.load(db, mine, decisions.STANDING, last=_LOOKED_BACK)
-        return next((each for each in reversed(recent) if _is_undoable(db, each)), None)
+        return next(iter(decisions.load(db, mine, earlier, decisions.STANDING, last=1)), None)
 
 
 def undo(project: Project, reviewer: str, batch: int) -> Undone:
     """Undo a batch; a single decision is a batch of one. Its items return to the queue."""
     with project.store.reading() as db:
         members = decisions.load(db, decisions.having(batch=batch), decisions.STANDING)
-    count = 0
+    kept: list[str] = []
     for some in in_turns(reversed(members), _DECISIONS_PER_TRANSACTION):
         with project.store.writing() as db:
             for decision in some:
                 if _is_undoable(db, decision):
                     _revert(db, reviewer, decision)
-                    count += 1
+                else:
+                    kept.insert(0, decision.word or decision.detail)
             queue.reopen_known(db)
-    if not count:
-        reason = "later decisions build on it" if members else "it is undone, or never was made"
-        raise LexforgeError(f"Batch {batch} cannot be undone: {reason}. See: lexforge decisions")
-    return Undone(count, len(members) - count)
+    if len(kept) == len(members):
+        reason = "it is undone, or never was made"
+        if kept:
+            reason = f"later decisions build on it ({named(kept)})"
+        raise NotUndoneError(f"Batch {batch} cannot be undone: {reason}. See: lexforge decisions")
+    return Undone(len(members) - len(kept), kept)
+
+
+def named(words: list[str], most: int = 10) -> str:
+    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if words[most:] else "")
 
 
 def _is_undoable(db: Connection, decision: Decision) -> bool:

@@ -1,7 +1,7 @@
 """Deciding on items. Each decision is one short transaction, and a repeated one is refused."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from lexforge.store.queue import Item
 
 NO_PARADIGM_FITS = "no paradigm fits"
 OTHER_WORD_CLASS = "other word class"
+FORM_OF_A_KNOWN_WORD = "form of a known word"
 NOT_NOISE = "not noise"
 
 # Few enough that a reviewer's key press never waits long for a batch.
@@ -26,6 +27,10 @@ _ITEMS_PER_TRANSACTION = 20
 
 class AlreadyDecidedError(LexforgeError):
     """The item was decided before this decision arrived."""
+
+
+class UnseenNamesakeError(LexforgeError):
+    """The lexicon has a lexeme with this lemma, and the reviewer has not seen the two together."""
 
 
 class Verdict(NamedTuple):
@@ -56,21 +61,43 @@ def candidates_of(item: Item) -> tuple[Candidate, ...]:
     return Prediction.from_json(item.prediction).candidates if item.prediction else ()
 
 
-def decide(project: Project, reviewer: str, item: Item, verdict: Verdict) -> Decision:
+def decide(
+    project: Project,
+    reviewer: str,
+    item: Item,
+    verdict: Verdict,
+    *,
+    beside: Collection[Lexeme] | None = None,
+    is_second: bool = False,
+) -> Decision:
     """Save the decision on a card.
 
-    If another reviewer has decided first, it is kept as a second opinion and changes nothing.
+    If it `is_second`, or another reviewer has decided first, it is an opinion and changes nothing.
+    With `beside`, a lexeme is refused if it would have other namesakes than those.
     """
-    with _deciding(project) as (db, lexicon):
+    with deciding(project) as (db, lexicon):
         earlier = verdicts_on(db, item.word)
-        if len(earlier) > 1 or any(each.reviewer == reviewer for each in earlier):
-            raise already_decided(earlier[-1])
-        if verdict.lexeme and not earlier and item.word in lexicon:
-            raise AlreadyExistsError(
-                f"{item.word} has entered the lexicon meanwhile, so nothing was saved."
-            )
-        stage = Stage.SECOND if earlier else Stage.FIRST
+        stage = Stage.SECOND if is_second or in_force(earlier) else Stage.FIRST
+        for each in reversed(earlier):
+            if each.reviewer == reviewer or each.stage in (stage, Stage.FINAL):
+                raise already_decided(each)
+        if verdict.lexeme and stage is Stage.FIRST:
+            if item.word in lexicon:
+                raise AlreadyExistsError(
+                    f"{item.word} has entered the lexicon meanwhile, so nothing was saved."
+                )
+            check_namesakes(db, verdict.lexeme, beside)
         return record(db, Decision(reviewer, verdict.action, Manner.CARD, stage), verdict, item)
+
+
+def check_namesakes(db: Connection, lexeme: Lexeme, seen: Collection[Lexeme] | None) -> None:
+    if seen is None:
+        return
+    namesakes = lexemes.by_lemmas(db, [lexeme.lemma], lexemes.IN_USE)
+    if {each.id for each in namesakes} - {each.id for each in seen}:
+        raise UnseenNamesakeError(
+            f"Not saved yet: the lexicon has {lexeme.lemma} already. Compare the two."
+        )
 
 
 def decide_many(
@@ -79,12 +106,15 @@ def decide_many(
     verdicts: Iterable[tuple[Item, Verdict]],
     manner: Manner = Manner.BULK,
 ) -> Batch:
-    """Decide on many items as one batch, while other reviewers keep working."""
+    """Decide on many items as one batch, while other reviewers keep working.
+
+    A skip is logged, so that its word is not ticked or accepted unseen again, but is not counted.
+    """
     number = decided = offered = 0
     for some in in_turns(verdicts, _ITEMS_PER_TRANSACTION):
-        offered += len(some)
+        offered += sum(verdict.action is not Action.SKIP for _, verdict in some)
         accepted: list[Lexeme] = []
-        with _deciding(project) as (db, lexicon):
+        with deciding(project) as (db, lexicon):
             holders = queue.holders(db).items()
             held = {word for word, by in holders if by != reviewer or manner is Manner.AUTOMATIC}
             for item, verdict in some:
@@ -99,7 +129,7 @@ def decide_many(
                     continue
                 decision = Decision(reviewer, verdict.action, manner, batch=number)
                 number = record(db, decision, verdict, item).batch
-                decided += 1
+                decided += verdict.action is not Action.SKIP
                 accepted += filter(None, [verdict.lexeme])
     return Batch(number, decided, offered - decided)
 
@@ -170,7 +200,7 @@ def already_decided(decision: Decision) -> AlreadyDecidedError:
 
 
 @contextmanager
-def _deciding(project: Project) -> Iterator[tuple[Connection, Lexicon]]:
+def deciding(project: Project) -> Iterator[tuple[Connection, Lexicon]]:
     """A writing transaction, and the lexicon as nobody else can now change it."""
     project.lexicon()  # a first load is slow, and must not keep other writers waiting
     with project.store.writing() as db:

@@ -23,9 +23,17 @@ def show(macro: str, *arguments: Any, **keywords: Any) -> None:
 
 def run_script(macro: str, *arguments: Any) -> None:
     """Run a macro that is a script. It must be given no user's text."""
-    with st.container(key=f"script-{macro}"):
-        st.html(render(macro, *arguments), unsafe_allow_javascript=True)
+    _run(macro, render(macro, *arguments))
+
+
+def add_keys() -> None:
+    _run("keys", f"<script>{(_HERE / 'keys.js').read_text('utf-8')}</script>")
 
 
 def add_style() -> None:
     st.html(_HERE / "style.css")
+
+
+def _run(name: str, script: str) -> None:
+    with st.container(key=f"script-{name}"):
+        st.html(script, unsafe_allow_javascript=True)

@@ -11,7 +11,7 @@ from lexforge.store.segmentations import Origin
 
 
 def show_lexeme_morphs(lexeme: Lexeme) -> None:
-    linked = segmentation_of(session.project(), lexeme)
+    linked = actions.seen(("morphs", lexeme.id), lambda: segmentation_of(session.project(), lexeme))
     edit_morphs(lexeme, linked)
     if linked:
         if linked.origin is Origin.REVIEWED:
@@ -30,14 +30,13 @@ def undo_button(correction: Linked | None) -> None:
 
 def edit_morphs(lexeme: Lexeme, linked: Linked | None) -> None:
     """A form that saves the segmentation as reviewed, whether it was changed or not."""
-    fields = {"Morphs": lexeme.lemma}
+    fields = {"Morphs": lexeme.lemma, "Word formation": "", "Simplex": ""}
     if linked:
         morphs, formation, simplexes, _, confidence = linked.segmentation
         sureness = "" if confidence is None else f" · confidence {confidence:.0%}"
         st.text(f"{show_morphs(morphs, types=False)} · {linked.origin} · {linked.author}{sureness}")
         fields["Morphs"] = show_morphs(morphs)
-        if formation or simplexes:
-            fields |= {"Word formation": show_morphs(formation), "Simplex": ", ".join(simplexes)}
+        fields |= {"Word formation": show_morphs(formation), "Simplex": ", ".join(simplexes)}
     keys = {label: actions.key(f"{label}-{lexeme.id}") for label in fields}
 
     def save(reviewer: str) -> str:
@@ -47,8 +46,8 @@ def edit_morphs(lexeme: Lexeme, linked: Linked | None) -> None:
             lexeme,
             entered["Morphs"],
             reviewer,
-            formation=entered.get("Word formation"),
-            simplexes=entered.get("Simplex"),
+            formation=entered["Word formation"],
+            simplexes=entered["Simplex"],
         )
         return f"Saved {show_morphs(saved.segmentation.morphs)}."
 

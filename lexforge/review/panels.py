@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lexforge.curation.cards import Option
 from lexforge.lexicon.tables import Cell
 from lexforge.lexicon.templates import shared_prefix
-from lexforge.review.grids import SLOT, Grid, attributes_of, lay_out, summary
+from lexforge.review.grids import SLOT, Grid, attributes_of, label, lay_out, summary
 from lexforge.tagsets import Tagset
 
 _MOST_ROWS = 9  # three persons in three numbers
@@ -28,6 +28,7 @@ class Panel(NamedTuple):
     differing: set[Cell]
     lacking: set[tuple[str, str, str]]  # grid, row and column of the cells that its rival fills
     differing_words: set[str]  # of the summary
+    contrast: str = ""  # with a panel that would otherwise look the same
 
 
 def panels_for(options: Sequence[Option], tagset: Tagset, *, whole: bool = False) -> list[Panel]:
@@ -46,7 +47,31 @@ def panels_for(options: Sequence[Option], tagset: Tagset, *, whole: bool = False
         filled = {(grid.title, *place) for grid in layouts[rival] for place in grid.cells}
         with_stems = [(grid, _stem_to_leave_out(grid)) for grid in shown]
         panels.append(Panel(option, words, with_stems, others, differing, filled, new_words))
-    return panels
+    return [_told_apart(panel, panels, tagset) for panel in panels]
+
+
+def _told_apart(panel: Panel, panels: list[Panel], tagset: Tagset) -> Panel:
+    twins = (each for each in panels if each is not panel and _look(each) == _look(panel))
+    if (twin := next(twins, None)) is None:
+        return panel
+    own, theirs = panel.option.table, twin.option.table
+    for verb, table, other in (("has", own, set(theirs)), ("lacks", theirs, set(own))):
+        if cells := [cell for cell in table if cell not in other]:
+            forms = {cell.form for cell in other}
+            cell = next((each for each in cells if each.form not in forms), cells[0])
+            more = f" and {len(cells) - 1:,} more" if cells[1:] else ""
+            text = f"{verb} {cell.form} ({label(cell.tag, tagset)}){more}"
+            break
+    else:
+        text = "differs only in its paradigm"
+    number = next(n for n, each in enumerate(panels, 1) if each is twin)
+    return panel._replace(contrast=f"Beside {number}, it {text}")
+
+
+def _look(panel: Panel) -> tuple[object, ...]:
+    first = [grid for grid, _ in panel.grids[:1]]
+    forms = [grid.forms(row, c) for grid in first for row in grid.rows for c in grid.columns]
+    return panel.option.candidate.lexeme.lemma, panel.summary, forms
 
 
 def _slot(cell: Cell, tagset: Tagset) -> tuple[str | None, ...]:

@@ -19,8 +19,10 @@ OPTIONS = {
     "client.toolbarMode": "minimal",
     "runner.magicEnabled": False,
     "runner.postScriptGC": False,  # it would walk the whole lexicon after each key press
-    "theme.primaryColor": "#1f6f8b",
     "theme.baseFontSize": 15,
+    # With a colour for each, the theme follows the system's.
+    "theme.light.primaryColor": "#1f6f8b",
+    "theme.dark.primaryColor": "#2f8fb0",
 }
 
 

@@ -3,18 +3,19 @@
 import gc
 import os
 import secrets
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit import config
 
-from lexforge.curation import accounts
+from lexforge.curation import accounts, cards
 from lexforge.project import DEFAULT_STORE, Project
 from lexforge.review.server import is_loopback
 from lexforge.store.reviewers import Account
 
-COOKIE = "lexforge_session"
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip")
 
 
@@ -31,16 +32,32 @@ def reviewer() -> str:
 
 def signed_in_name() -> str | None:
     """None if sign-in is required, and this browser has not signed in to a valid account."""
-    known = accounts.list_accounts(project())
-    if not known and _is_private():
-        return accounts.local_reviewer()
-    account = _sessions().get(token())
-    return account.name if account and account in known else None
+    return sign_in_check()()
+
+
+def sign_in_check() -> Callable[[], str | None]:
+    """`signed_in_name` of this browser, as a function that any thread can call later."""
+    opened, sessions, own_token, is_private = project(), _sessions(), token(), _is_private()
+
+    def check() -> str | None:
+        known = accounts.list_accounts(opened)
+        if not known and is_private:
+            return accounts.local_reviewer()
+        account = sessions.get(own_token)
+        return account.name if account and account in known else None
+
+    return check
+
+
+def cookie_name() -> str:
+    """Browsers share cookies among all ports of a host, so each workbench needs its own."""
+    workbench = f"{config.get_option('server.port')} {project().store.name}"
+    return f"lexforge_{zlib.crc32(workbench.encode()):08x}"
 
 
 def token() -> str:
     """A reload loses Streamlit's session, so a cookie carries the sign-in over."""
-    return str(st.session_state.get("token", st.context.cookies.get(COOKIE, "")))
+    return str(st.session_state.get("token", st.context.cookies.get(cookie_name(), "")))
 
 
 def has_account() -> bool:
@@ -55,7 +72,8 @@ def sign_in(name: str, secret: str) -> None:
 
 
 def sign_out() -> None:
-    _sessions().pop(token(), None)
+    if account := _sessions().pop(token(), None):
+        cards.put_down(project(), account.name)
     st.session_state.clear()
 
 

@@ -1,30 +1,52 @@
 """Parts that several screens have."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 import streamlit as st
 
 from lexforge.curation.activity import Overview, overview
 from lexforge.curation.cards import Card
-from lexforge.curation.corrections import corrected
+from lexforge.curation.corrections import corrected, model_words
 from lexforge.lexicon import Lexeme
 from lexforge.lexicon.tables import table_of
 from lexforge.review import actions, session
 from lexforge.review.grids import Grid, lay_out, summary
+from lexforge.review.markup import show
 from lexforge.tagsets import tagset_of
+
+Chosen = TypeVar("Chosen")
 
 
 def overview_after_a_round() -> Overview:
-    """Before the first round, say how to run it, and end the screen."""
+    """Before the first round, offer to run it, and end the screen."""
     found = overview(session.project())
     if not found.rounds:
-        st.info(
-            "There is nothing to review yet. Add some text with `lexforge corpus add PATH`, "
-            "fill the queue with `lexforge round`, and reload this page."
-        )
+        st.info("There is nothing to review yet. A round finds the words that the lexicon lacks.")
+        round_button()
+        actions.show_notice()
         st.stop()
     return found
+
+
+def round_button() -> None:
+    def refill(_: str) -> str:
+        from lexforge.curation.rounds import run_round
+
+        return f"Round {run_round(session.project()).number} is done."
+
+    actions.saving_button("Run a round now", refill, help="On a large corpus it takes minutes.")
+
+
+def choice(label: str, options: Mapping[str, Chosen], name: str, width: int = 240) -> Chosen | None:
+    """A list that stays on what was chosen, as it was then, while colleagues change the options."""
+    kept: dict[str, Chosen] = actions.seen(("choice", name), dict)
+    if not (options := {**options, **kept}):
+        return None
+    text = st.selectbox(label, options, key=name, label_visibility="collapsed", width=width)
+    kept.clear()
+    return kept.setdefault(text, options[text])
 
 
 def grids_of(lexeme: Lexeme) -> list[Grid]:
@@ -38,21 +60,41 @@ def summary_of(lexeme: Lexeme) -> str:
 
 def correction_form(card: Card, keep: Callable[[Card], None], *, to_edit: bool = False) -> None:
     """Ask what the reviewer knows, and `keep` the card with the candidates that follow from it."""
-    project = session.project()
+    project, hints, word = session.project(), card.hints, card.item.word
     classes = _word_classes(project.version().import_stamp)
-    key = actions.key(f"correction-{card.item.word}")
-    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        lemma = st.text_input("Lemma", placeholder="if you know it")
-        like = st.text_input("Inflects like", placeholder="a lemma of the lexicon")
-        word_class = st.selectbox(
-            "Word class", classes, None, classes.__getitem__, placeholder="any"
-        )
-
-        def correct(_: str) -> None:
-            given = {"lemma": lemma, "like": like, "word_class": word_class or ""}
-            keep(corrected(project, card, to_edit=to_edit, **given))
-
-        actions.submit_button("Find candidates", correct)
+    # keys.js knows the form by this key, the field "like", and the primary button.
+    with st.container(key="entry"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            lemma = st.text_input(
+                "Lemma",
+                hints.lemma or "",
+                key=actions.key(f"lemma-{word}"),
+                placeholder="if you know it",
+                autocomplete="off",
+            )
+            like = st.text_input(
+                "Inflects like",
+                card.like,
+                key=actions.key(f"like-{word}"),
+                placeholder="a lemma of the lexicon",
+                autocomplete="off",
+                live=True,
+            )
+            word_class = st.selectbox(
+                "Word class",
+                ["", *classes],
+                ["", *classes].index(hints.word_class or ""),
+                lambda name: classes.get(name, "any"),
+                actions.key(f"class-{word}"),
+            )
+            given = {"lemma": lemma, "word_class": word_class}
+            actions.saving_button(
+                "Find candidates",
+                lambda _: keep(corrected(project, card, like=like, to_edit=to_edit, **given)),
+                type="primary",
+            )
+        models = model_words(project, card, like, **given)
+        show("model_words", {model.lemma: summary_of(model) for model in models})
 
 
 @st.cache_data(show_spinner=False)

@@ -7,7 +7,7 @@ import streamlit as st
 from lexforge.curation.accounts import list_accounts
 from lexforge.errors import LexforgeError
 from lexforge.review import actions, session
-from lexforge.review.markup import add_style, run_script, show
+from lexforge.review.markup import add_keys, add_style, run_script, show
 
 # Each is a script in screens/.
 SCREENS = {
@@ -32,6 +32,10 @@ def main() -> None:
             _ask_to_sign_in()
             return
         _show_account(name)
+        add_keys()
+        if st.session_state.setdefault("screen", screen.title) != screen.title:
+            st.session_state["screen"] = screen.title
+            actions.end_view()
         screen.run()
     actions.view_is_drawn()
 
@@ -40,7 +44,7 @@ def _ask_to_sign_in() -> None:
     with st.container(horizontal_alignment="center"), st.container(width=420):
         st.subheader("Sign in", anchor=False)
         if not any(account.secret_hash for account in list_accounts(session.project())):
-            st.info("Nobody has an account. On the server, run `lexforge reviewer add NAME`.")
+            st.info("Nobody has an account. Ask whoever runs this workbench for one.")
         with st.form("sign-in"):
             name = st.text_input("Name", autocomplete="username")
             secret = st.text_input("Secret", type="password", autocomplete="current-password")
@@ -58,4 +62,4 @@ def _show_account(name: str) -> None:
         show("signed_in", name)
         if session.has_account():
             st.button("Sign out", type="tertiary", on_click=session.sign_out)
-            run_script("keep_cookie", session.COOKIE, session.token())
+            run_script("keep_cookie", session.cookie_name(), session.token())

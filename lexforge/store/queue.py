@@ -72,6 +72,7 @@ class Item(NamedTuple):
 
 _UNDECIDED = items.c.state.in_([ItemState.OPEN.value, ItemState.KNOWN.value])
 _OPEN = items.c.state == ItemState.OPEN.value
+_WANTS_SECOND = items.c.first_reviewer > ""
 
 
 def find(db: sa.Connection, word: str) -> Item | None:
@@ -104,11 +105,11 @@ def next_free(db: sa.Connection, reviewer: str, kinds: Collection[str]) -> tuple
     held = sa.select(leases.c.word).where(leases.c.reviewer == reviewer).scalar_subquery()
     taken = sa.select(leases.c.word).where(leases.c.expires_at > schema.now())
     free = items.c.word.not_in(taken) & ~decisions.skipped(items.c.word, reviewer)
-    first = _OPEN & items.c.kind.in_(kinds)
-    second = (items.c.first_reviewer > "") & (items.c.first_reviewer != reviewer)
+    first = _OPEN & ~decisions.seconded_by(items.c.word, reviewer)
+    second = _WANTS_SECOND & (items.c.first_reviewer != reviewer)
     for available in (items.c.word == held, free):
         for wanted in (second, first & items.c.word.in_(samples.ASKED), first):
-            if found := _load(db, 1, available, wanted):
+            if found := _load(db, 1, available, wanted, items.c.kind.in_(kinds)):
                 return found[0], wanted is second
     return None
 
@@ -117,14 +118,18 @@ def open_among(db: sa.Connection, words: sa.Select[str]) -> set[str]:
     return set(db.scalars(sa.select(items.c.word).where(_OPEN, items.c.word.in_(words))))
 
 
-def decided_among(words: sa.Select[str]) -> sa.ColumnElement[bool]:
-    """A condition on the log."""
-    return decisions.decisions.c.word.in_(words)
-
-
 def count_by_kind(db: sa.Connection, state: ItemState) -> dict[str, int]:
     query = sa.select(items.c.kind, sa.func.count()).where(items.c.state == state.value)
     return dict(db.execute(query.group_by(items.c.kind)).all())
+
+
+def count_second_opinions(db: sa.Connection) -> int:
+    return db.scalar(sa.select(sa.func.count()).where(_WANTS_SECOND)) or 0
+
+
+def count_sampled(db: sa.Connection) -> int:
+    """How many cards of a sample are waiting."""
+    return db.scalar(sa.select(sa.func.count()).where(_OPEN, items.c.word.in_(samples.ASKED))) or 0
 
 
 def count_new(db: sa.Connection, round_number: int) -> int:
@@ -188,8 +193,10 @@ def lease(db: sa.Connection, reviewer: str, word: str, until: datetime) -> None:
     db.execute(sa.insert(leases).values(reviewer=reviewer, word=word, expires_at=until))
 
 
-def release(db: sa.Connection, reviewer: str, word: str) -> None:
-    db.execute(sa.delete(leases).where(leases.c.reviewer == reviewer, leases.c.word == word))
+def release(db: sa.Connection, reviewer: str, word: str | None = None) -> None:
+    """End the reviewer's lease, if it is on this word, or on any."""
+    on_word = sa.true() if word is None else leases.c.word == word
+    db.execute(sa.delete(leases).where(leases.c.reviewer == reviewer, on_word))
 
 
 def holders(db: sa.Connection) -> dict[str, str]:

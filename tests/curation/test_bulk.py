@@ -41,7 +41,7 @@ def test_undoing_a_batch_keeps_what_later_work_builds_on(queued, item):
     batch = decide_many(queued, "ana", [(each, best_of(each)) for each in ticked])
     retire(queued, "boris", queued.lexicon().lookup("influencerica")[0])
 
-    assert undo(queued, "ana", batch.number) == (1, 1)
+    assert undo(queued, "ana", batch.number) == (1, ["influencerica"])
     assert item("tečaj") in waiting_items(queued, ["new"])
 
 

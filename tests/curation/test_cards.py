@@ -6,15 +6,16 @@ from lexforge.curation import cards
 from lexforge.curation.activity import read_log
 from lexforge.curation.adding import AlreadyExistsError, add_lexeme
 from lexforge.curation.bulk import best_of
-from lexforge.curation.cards import card_for, next_card
-from lexforge.curation.corrections import corrected
+from lexforge.curation.cards import Pool, card_for, next_card
+from lexforge.curation.corrections import corrected, model_words
 from lexforge.curation.repairs import retire
-from lexforge.curation.undoing import last_undoable, undo
+from lexforge.curation.undoing import last_decision, undo
 from lexforge.curation.verdicts import AlreadyDecidedError, Verdict, decide
 from lexforge.errors import LexforgeError
 from lexforge.ranking import table_of
 from lexforge.store import lexemes
 from lexforge.store.decisions import Action, Manner, Stage
+from lexforge.store.queue import Item
 
 TYPO = Verdict(Action.REJECT, "typo")
 
@@ -39,7 +40,7 @@ def test_accepting_adds_the_lexeme_once_and_undo_adds_to_the_log(queued):
     assert "influencericama" in queued.lexicon()
     assert next_card(queued, "ana").item.word != item.word
 
-    undo(queued, "ana", last_undoable(queued, "ana", Manner.CARD).batch)
+    undo(queued, "ana", last_decision(queued, "ana", Manner.CARD).batch)
     with pytest.raises(LexforgeError, match="it is undone"):
         undo(queued, "ana", decision.batch)
 
@@ -164,3 +165,39 @@ def test_a_lexeme_that_lacks_the_word_is_refused_whole(queued, item):
         decide(queued, "ana", item("tečaj"), best_of(item("influencerica")))
     assert "influencerica" not in queued.lexicon()
     assert not read_log(queued)
+
+
+def test_the_word_class_chooses_among_a_model_words_homonyms(queued):
+    card = card_for(Item("Kvarner", "name", 1, (("Kvarner", 1),)), queued.lexicon())
+    for like in ("danas", "kolač", "prozor"):
+        add_lexeme(queued, "kraj", like=like)
+
+    def classes(**given):
+        return [each.lexeme.word_class for each in corrected(queued, card, **given).candidates]
+
+    assert classes(like="kraj") == ["n", "n", "pr", "adv"]
+    assert classes(like="kraj", word_class="adv") == ["adv"]
+    with pytest.raises(LexforgeError, match="of the word class adj"):
+        classes(like="kraj", word_class="adj")
+
+
+def test_a_correction_drops_earlier_answers_and_says_what_holds(queued, item):
+    card = card_for(item("tečaj"), queued.lexicon())
+    answered = card.answered(False)
+    assert answered.narrowed_by == [f"lacks {card.question.form}"]
+
+    anew = corrected(queued, answered, lemma="tečaj")
+    assert anew.narrowed_by == ["lemma tečaj"]
+    assert anew.candidates == corrected(queued, card, lemma="tečaj").candidates
+
+
+def test_suggested_model_words_begin_as_typed_and_fit_the_word(queued, item):
+    card = card_for(item("lozinku"), queued.lexicon())
+    lemmas = [each.lemma for each in model_words(queued, card, "s", lemma="lozinka")]
+    assert lemmas[0] == "slika" and "selo" not in lemmas
+    assert all(corrected(queued, card, lemma="lozinka", like=each) for each in lemmas)
+
+
+def test_a_reviewer_gets_only_the_kinds_they_chose(queued):
+    assert next_card(queued, "ana").item.kind == "new"
+    assert next_card(queued, "ana", Pool.NAMES.kinds).item.kind == "name"

@@ -1,111 +1,238 @@
-"""The workbench in a real Chromium, against a real server on loopback."""
+"""Two reviewers at one workbench, each in a real Chromium. The tests share it, with own words."""
 
 import sys
 from pathlib import Path
 
 import pytest
 
-from benchmarks.workbench import CHROMIUM, LAPTOP, browsing, serving
+from benchmarks.workbench import LAPTOP, serving
+from lexforge import export
 from lexforge.curation.accounts import issue_secret
 from lexforge.curation.activity import read_log
-from lexforge.review.actions import QUIET_SECONDS
-from lexforge.store import queue
-from lexforge.store.queue import ExampleLine, Item
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+from lexforge.curation.bulk import best_of
+from lexforge.curation.opinions import compare_opinions, set_twice_share
+from lexforge.curation.repairs import dismiss
+from lexforge.curation.verdicts import Verdict, candidates_of, decide
+from lexforge.project import Project
+from lexforge.review.actions import TOO_SOON
+from lexforge.store.decisions import Action, Stage
+from lexforge.store.queue import ExampleLine
 
 APP = Path(__file__).parents[2] / "app.py"
-ALIAS = "workbench.test"
-
-
-@pytest.fixture
-def store_location(tmp_path):
-    return str(tmp_path / "team.db")
+TYPO, FLAG = Verdict(Action.REJECT, "typo"), Verdict(Action.FLAG, "no paradigm fits")
 
 
 @pytest.fixture(scope="module")
-def browser():
-    # No name but ours resolves, so that a page cannot reach anything but the test's server.
-    rules = f"MAP {ALIAS} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with browsing(f"--host-resolver-rules={rules}") as page:
-        yield page
+def team(module_store):
+    with Project(module_store) as project:
+        yield project
+
+
+@pytest.fixture(scope="module")
+def url(module_store):
+    with serving(module_store) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def ana(new_reviewer, url, team):
+    reviewer = new_reviewer()
+    reviewer.sign_in(url, "ana", issue_secret(team, "ana"))
+    return reviewer
+
+
+@pytest.fixture(scope="module")
+def boris(new_reviewer, url, team):
+    reviewer = new_reviewer(color_scheme="dark")
+    reviewer.sign_in(url, "boris", issue_secret(team, "boris"))
+    return reviewer
 
 
 @pytest.fixture
-def page(browser):
-    requests = []
-    browser.on("request", record := lambda request: requests.append(request.url))
-    yield browser
-    browser.remove_listener("request", record)
-    browser.goto("about:blank")
-    own = ("http://127.0.0.1:", f"http://{ALIAS}:", "blob:", "data:")
-    assert not [url for url in requests if not url.startswith(own) or "planted" in url]
+def logged(team):
+    """What the test has added to the log."""
+    before = len(read_log(team))
+    return lambda: [f"{each.action} {each.word}" for each in read_log(team)[before:]]
 
 
-def wait_until_read(page, selector="#word"):
-    page.wait_for_selector(selector)
-    page.wait_for_selector("[data-test-script-state=notRunning]")
-    page.wait_for_timeout(2000 * QUIET_SECONDS)
+def start_on(reviewer, word):
+    reviewer.opens("Lexicon", "text=lexemes of the lexicon")
+    reviewer.opens("Review", f"#word:text-is({word!r})")
 
 
-def test_from_an_unknown_word_to_the_dix_by_keyboard_alone(queued, store_location, page, run):
-    with serving(store_location) as url:
-        page.goto(url)
-        wait_until_read(page, "#word:text-is('influencerica')")
-        main = page.get_by_test_id("stMain")
-        assert main.evaluate("main => main.scrollHeight") <= LAPTOP["height"]
+def test_from_an_unknown_word_to_the_dix_by_keyboard_alone(team, ana, enqueue, logged):
+    enqueue(team, "dron", "klon", like=["most"])
+    start_on(ana, "dron")
+    assert ana.page.get_by_test_id("stMain").evaluate("e => e.scrollHeight") <= LAPTOP["height"]
 
-        for _ in range(4):  # as from a key that bounces
-            page.keyboard.press("1", delay=20)
-        wait_until_read(page, "#last:has-text('accept influencerica')")
-        assert [each.word for each in read_log(queued)] == ["influencerica"]
+    ana.presses(*"1111")  # as from a key that bounces
+    ana.is_told(TOO_SOON)
+    ana.sees("#last:has-text('accept dron')")
+    assert logged() == ["accept dron"]
 
-        page.reload()
-        wait_until_read(page, "#last:has-text('accept influencerica')")
-        page.keyboard.press("u")
-        wait_until_read(page, "#word:text-is('influencerica')")
-        page.keyboard.press("l")
-        wait_until_read(page, "input[aria-label=Lemma]:focus")
-        page.keyboard.press("Tab")
-        page.keyboard.type("sestra\n")
-        wait_until_read(page, ".panel:has-text('like sestra')")
-        page.keyboard.press("1")
-        wait_until_read(page, "#last:has-text('žen/a__n')")
+    ana.page.reload()
+    ana.sees("#last:has-text('accept dron')")
+    ana.presses("u", "l", *"dron", "Tab", *"proz")  # all before the form is there
+    ana.sees(".model[value=prozor]")
+    ana.presses("ArrowDown", "Enter")
+    ana.sees(".badge:text-is('lemma dron, like prozor')")
+    ana.presses("l")
+    ana.sees("input[aria-label=Lemma][value=dron]:focus")
+    ana.presses("Escape")
+    ana.reads("button:has-text('Accept')")
+    ana.page.keyboard.press("Shift+Numpad1")  # Playwright has NumLock off
+    ana.sees("#word:text-is('klon')")
 
-    run("export", "dix", "-o", "out.dix")
-    line = '<e lm="influencerica"><i>influenceric</i><par n="žen/a__n"/></e>'
-    assert line in Path("out.dix").read_text("utf-8")
+    export(team, "dix", "out.dix")
+    assert '<e lm="dron"><i>dron</i><par n="prozor__n"/></e>' in Path("out.dix").read_text("utf-8")
 
 
-def test_corpus_text_stays_text_and_strangers_must_sign_in(queued, store_location, page):
+def test_quick_skips_and_undos_all_count(team, ana, enqueue, logged):
+    enqueue(team, "skon", "skan", "sken", "skin")
+    start_on(ana, "skon")
+    ana.presses(*"sssuu")
+    ana.is_told("Undone: skan")
+    assert logged() == ["skip skon", "skip skan", "skip sken", "undo sken", "undo skan"]
+
+
+def test_all_forms_scroll_by_keyboard_above_the_keys(team, ana, enqueue):
+    lines = tuple(ExampleLine(f"{number} ", "žutan", "") for number in range(5))
+    enqueue(team, "žut", like=["nov"], examples=lines)
+    start_on(ana, "žut")
+    assert ana.page.locator(".examples .left").count() == 3
+    ana.presses("e")
+    ana.sees(".examples .left:has-text('4')")
+
+    ana.presses("v")
+    ana.sees(".panel .grid:nth-of-type(3)")
+    ana.presses("PageDown")
+    ana.page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 0")
+    assert ana.page.get_by_role("button", name="Skip").bounding_box()["y"] < LAPTOP["height"]
+
+
+def test_the_theme_is_the_systems(ana, boris):
+    schemes = [
+        each.page.get_by_test_id("stApp").evaluate("e => getComputedStyle(e).colorScheme")
+        for each in (ana, boris)
+    ]
+    assert schemes == ["light", "dark"]
+
+
+def test_a_second_opinion_outlasts_the_undoing_of_the_first(team, ana, boris, enqueue, logged):
+    set_twice_share(team, 1)
+    enqueue(team, "blon", "blan")
+    start_on(ana, "blon")
+    ana.presses("1")
+    ana.sees("#word:text-is('blan')")
+    start_on(boris, "blon")
+    set_twice_share(team, 0)
+
+    ana.presses("u")
+    ana.reads("#word:text-is('blon')")
+    boris.presses("t")
+    boris.sees("#last:has-text('reject blon')")
+    ana.presses("2")
+    ana.sees("#last:has-text('accept blon')")
+    ana.presses("u")
+    ana.is_told("Undone: blon")
+
+    assert logged() == ["accept blon", "undo blon", "reject blon", "accept blon", "undo blon"]
+    assert [each.stage for each in read_log(team, reviewer="boris")] == [Stage.SECOND]
+
+
+def test_typing_on_flagged_outlasts_a_colleagues_work(team, ana, boris, enqueue, logged):
+    (mine,) = enqueue(team, "flon")
+    decide(team, "vera", mine, FLAG)
+    ana.opens("Flagged", "#word:text-is('flon')")
+    ana.page.get_by_label("Add a form").fill("flonom")
+
+    enqueue(team, "flan")
+    start_on(boris, "flan")
+    boris.presses("p")
+    boris.sees("#last:has-text('flag flan')")
+    dismiss(team, "vera", mine, "typo")
+    ana.clicks("Reject")
+
+    ana.is_told("vera has already decided on flon")
+    assert logged() == ["flag flon", "flag flan", "reject flon"]
+
+    ana.sees("#word:text-is('flan')")
+    ana.page.get_by_label("Add a form").fill("flanom")
+    decide(team, "vera", *enqueue(team, "flin"), FLAG)
+    ana.clicks("Add the lexeme")
+    ana.is_told("Saved flan")
+
+
+def test_upholding_acts_on_the_dispute_that_is_shown(team, ana, enqueue):
+    def dispute(item):
+        decide(team, "vera", item, best_of(item))
+        decide(team, "boris", item, Verdict.accept(candidates_of(item)[1].lexeme))
+
+    later, shown = enqueue(team, "dlan", "dlon")
+    decide(team, "vera", later, TYPO)
+    dispute(shown)
+    ana.opens("Progress", "#word:text-is('dlon')")
+    ana.sees(".panel .differs:text-is('dlonovi')")
+
+    decide(team, "boris", later, best_of(later))
+    ana.page.get_by_text("All forms").click()
+    ana.sees("text=Disagreements to settle: 2")
+    ana.clicks("Uphold", 1)
+
+    ana.is_told("Settled dlon")
+    assert "dlonovi" in team.lexicon()
+    assert [each.item.word for each in compare_opinions(team).unsettled] == ["dlan"]
+
+
+def test_unticked_rows_stay_unticked_and_out_of_the_next_page(team, ana, enqueue, logged):
+    enqueue(team, "qqa", "qqb", "qqc", kind="typo", like=())
+    ana.opens("Bulk", "text=Ask for that sample")
+    ana.page.get_by_text("Noise", exact=True).click()
+    ana.reads("button:has-text('Reject 12 ticked')")
+    ana.page.get_by_test_id("stDataFrame").click(position={"x": 5, "y": 50})
+    ana.sees("td[aria-selected=true] >> xpath=ancestor::canvas")
+    ana.presses("Space")
+    ana.sees("button:has-text('Reject 11 ticked')")
+    for other_list, sign in [("Names", "Accept 0"), ("Noise", "Reject 11")]:
+        ana.page.get_by_text(other_list, exact=True).click()
+        ana.sees(f"button:has-text('{sign} ticked')")
+
+    ana.clicks("Reject 11")
+    ana.is_told("Saved 11 decisions. Set aside 1 unticked.")
+    assert logged()[:3] == ["skip qqa", "reject qqb", "reject qqc"]
+
+    ana.page.reload()
+    ana.page.get_by_text("Noise", exact=True).click()
+    ana.sees("button:has-text('Flag as real words')")
+    assert "qqa" not in ana.page.get_by_test_id("stDataFrame").text_content()
+    ana.page.get_by_text("Rows set aside").click()
+    ana.page.locator("td:text-is('qqa')").wait_for(state="attached")
+    ana.sees("button:has-text('Reject 0 ticked')")
+
+
+@pytest.mark.parametrize("store_location", ["sqlite"], indirect=True)
+def test_corpus_text_stays_text_and_each_workbench_has_its_own_sign_in(queued, ana, url, enqueue):
     word = "*a*<img/src=/planted>"
     line = ExampleLine("![a](/planted) :smile: &amp; ", word, " <b>x</b> -> `y`")
-    with queued.store.writing() as db:
-        queue.refill(db, [Item(word, "new", 99, ((word, 99),), (line,))], 1)
+    enqueue(queued, word, like=(), examples=(line,))
+    page = ana.page
 
     # From another folder than the checkout's, with no flag but the port.
     command = [sys.executable, "-m", "streamlit", "run", str(APP), "--server.port"]
-    with serving(store_location, command) as url:
-        page.goto(url)
-        wait_until_read(page)
+    with serving(queued.store.path, command) as other:
+        page.goto(other)
+        ana.sees("#word")
         assert page.inner_text("#word") == word
         assert page.text_content(".examples .left") == line.left
         assert page.text_content(".examples .right") == word + line.right
 
-        page.goto(url.replace("127.0.0.1", ALIAS))
-        page.get_by_text("Nobody has an account").wait_for()
+        page.goto(other.replace("127.0.0.1", "workbench.test"))
+        ana.sees("text=Nobody has an account")
         assert not page.query_selector("#word")
 
-        secret = issue_secret(queued, "**ana**")
-        page.get_by_label("Name", exact=True).fill("**ana**")
-        page.get_by_label("Secret", exact=True).fill(secret)
-        page.keyboard.press("Enter")
-        wait_until_read(page)
+        ana.sign_in(other, "**ana**", issue_secret(queued, "**ana**"))
         page.reload()
-        wait_until_read(page)
-        assert "**ana**" in page.inner_text(".st-key-account")
+        ana.sees(".st-key-account:has-text('**ana**')")
 
-        page.get_by_role("button", name="Sign out").click()
-        page.get_by_label("Secret", exact=True).wait_for()
-        page.reload()
-        page.get_by_label("Secret", exact=True).wait_for()
+    page.goto(url)
+    ana.sees(".st-key-account small:text-is('ana')")

@@ -1,10 +1,14 @@
 import pytest
 
+from lexforge.curation.cards import Option
 from lexforge.errors import LexforgeError
 from lexforge.languages import find_language
-from lexforge.ranking import Cell, table_of
+from lexforge.lexicon import Lexeme
+from lexforge.lexicon.tables import Cell, table_of
+from lexforge.ranking import Candidate
 from lexforge.review.editor import edited_table
 from lexforge.review.grids import lay_out, summary
+from lexforge.review.panels import panels_for
 from lexforge.tagsets import find_tagset, tagset_of
 
 
@@ -82,3 +86,31 @@ def test_an_edit_reaches_only_the_tag_whose_form_was_replaced():
     }
     with pytest.raises(LexforgeError, match="no tag for genitive masculine"):
         edited_table([(grid, {("genitive", "masculine"): "novega"})])
+
+
+@pytest.mark.parametrize(
+    ("tags", "words"),
+    [
+        ("<np><top><f><sg><nom> <np><top><f><pl><nom>", "noun, place, feminine"),
+        (
+            "<vblex><imperf><ref><inf> <vblex><imperf><tv><inf> <vblex><perf><tv><inf>",
+            "verb, perfective or imperfective, transitive or reflexive",
+        ),
+    ],
+)
+def test_a_summary_says_each_attribute_once(tags, words):
+    grids = laid_out("apertium", "a", " ".join(f"a={tag}" for tag in tags.split()))
+    assert ", ".join(summary(grids, find_tagset("apertium", find_language("sl")))) == words
+
+
+def test_panels_that_look_alike_say_where_they_differ():
+    def option(*rest):
+        table = [Cell("delam", "Vmpr1s"), Cell("delati", "Vmpn"), *rest]
+        return Option(Candidate(Lexeme("delati", "V", ()), 0), table, {}, 0, {})
+
+    options = [option(), option(Cell("delat", "Vmpu"))]
+    panels = panels_for(options, find_tagset("msd", find_language("sl")))
+    assert [each.contrast for each in panels] == [
+        "Beside 2, it lacks delat (verb imperfective supine)",
+        "Beside 1, it has delat (verb imperfective supine)",
+    ]

@@ -1,5 +1,6 @@
 """Every screen through AppTest. What needs a real browser is in test_browser.py."""
 
+import itertools
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -7,17 +8,21 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import lxml.html
+import pandas
 import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import lexforge.review
 from lexforge.curation.accounts import issue_secret, revoke
-from lexforge.curation.activity import read_log
+from lexforge.curation.activity import overview, read_log
 from lexforge.curation.adding import add_lexeme
 from lexforge.curation.bulk import best_of
+from lexforge.curation.cards import next_card
 from lexforge.curation.opinions import set_twice_share
+from lexforge.curation.repairs import retire
 from lexforge.curation.verdicts import Verdict, decide
+from lexforge.errors import LexforgeError
 from lexforge.exporters import FORMATS
 from lexforge.review import actions, session
 from lexforge.review.server import OPTIONS, is_loopback
@@ -69,13 +74,20 @@ def logged(project):
     return [(each.action, each.word) for each in read_log(project)]
 
 
-def test_without_a_store_it_says_how_to_make_one():
-    assert "lexforge import" in Workbench().text
+def test_without_a_store_it_says_so():
+    assert "lexforge.db" in Workbench().text
 
 
 @pytest.mark.parametrize("screen", ["review", "bulk", "flagged", "progress"])
-def test_before_the_first_round_it_says_how_to_run_one(project, screen):
-    assert "lexforge round" in Workbench(screen).text
+def test_before_the_first_round_it_offers_to_run_one(project, screen):
+    assert [each.label for each in Workbench(screen).app.button] == ["Run a round now"]
+
+
+@pytest.mark.parametrize(
+    "advice", ["See: lexforge inflect dron", "For what dron resembles: lexforge predict dron"]
+)
+def test_a_message_names_no_command(advice):
+    assert actions.message_of(LexforgeError(f"No lemma 'itd.'. {advice}")) == "No lemma 'itd.'."
 
 
 def test_every_screen_is_listed():
@@ -100,7 +112,7 @@ def test_a_press_before_the_card_could_be_read_does_nothing(queued, monkeypatch)
     bench = Workbench()
     bench.app.session_state["seen_from"] = float("-inf")
     bench.press("Accept")
-    bench.press("Accept")
+    assert actions.TOO_SOON in bench.press("Accept")
     assert logged(queued) == [("accept", "influencerica")]
 
 
@@ -115,17 +127,18 @@ def test_a_lemma_that_came_in_behind_the_card_is_shown_before_it_is_added_again(
     add_lexeme(queued, "dron", like="prozor")
     before = logged(queued)
 
-    assert "The lemma exists" in bench.press("Accept")
+    both = bench.press("Accept")
+    assert "dronovima" in both and "In the lexicon" in both and "dronima" in both
     assert logged(queued) == before
-    assert "Last: accept dronovi" in bench.press("Accept")
+    assert "Last: accept dronovi" in bench.press("Add it as a second lexeme")
 
 
 def test_questions_and_corrections_change_the_candidates(queued):
     bench = Workbench()
     first = bench.text
-    assert bench.press("Yes") != first
+    assert " has " in bench.press("Yes")
     assert bench.press("Back") == first
-    assert "candidates 4–" in bench.press("More")
+    assert " 4–" in bench.press("More")
 
     bench.press("Lemma, or like")
     bench.type("Inflects like", "žnea")
@@ -142,6 +155,38 @@ def test_bulk_rejects_noise_and_undoes_it(queued):
     assert "Saved 12 decisions" in bench.press("Reject 12")
     assert ("reject", "zasto") in logged(queued)
     assert "Undone: 12 decisions" in bench.press("Undo")
+
+
+def test_bulk_ticks_ranked_rows_only_on_the_evidence_of_a_sample(queued, enqueue):
+    words = ["z{}a{}on".format(*pair) for pair in itertools.product("bdfgklmnprstv", repeat=2)]
+    enqueue(queued, *words, like=["prozor"], probability=0.99)
+    bench = Workbench("bulk")
+    assert bench.widget("button", "Accept").label == "Accept 0 ticked"
+    assert "more are needed" in bench.press("Ask for that sample")
+
+    while overview(queued).sampled:
+        item = next_card(queued, "boris").item
+        decide(queued, "boris", item, best_of(item))
+    assert "Saved 12 decisions" in Workbench("bulk").press("Accept 12")
+
+
+def test_undo_says_what_it_keeps_and_passes_over_nothing_in_silence(queued, enqueue):
+    enqueue(queued, "dron", "klon")
+    bench = Workbench()
+    bench.press("Accept")
+    bench.press("Accept")
+    retire(queued, "boris", *queued.lexicon().lookup("klon"))
+
+    assert "later decisions build on it (klon)" in bench.press("Undo")
+    assert "dron" in queued.lexicon()
+    assert "Undone: dron" in bench.press("Undo")
+
+    enqueue(queued, "blon", "flon")
+    bench = Workbench("bulk")
+    bench.press("Tick all")
+    bench.press("Accept")
+    retire(queued, "boris", *queued.lexicon().lookup("blon"))
+    assert "Kept, because later decisions build on them: blon." in bench.press("Undo")
 
 
 def test_a_flagged_word_gets_a_form_that_no_paradigm_has(queued, item):
@@ -184,6 +229,7 @@ def test_progress_lists_a_disagreement_to_settle(queued, item):
     assert len(bench.app.get("vega_lite_chart")) == 3
     assert "Disagreements to settle: 1" in bench.text and "too few cards" in bench.text
     assert "Disagreements to settle: 0" in bench.press("Uphold")
+    assert "100% of cards are reviewed twice" in bench.press("Set")
 
 
 def test_the_export_screen_shows_the_diff_and_offers_files_and_folders(queued, item):
@@ -238,7 +284,7 @@ def test_only_loopback_needs_no_sign_in(project, monkeypatch, address, headers, 
 
 def test_both_ways_of_starting_have_the_same_safe_options():
     config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())
-    flat = {f"{part}.{name}": value for part in config for name, value in config[part].items()}
+    flat = pandas.json_normalize(config).to_dict("records")[0]
     assert flat == OPTIONS
     assert is_loopback(flat["server.address"]) and not flat["browser.gatherUsageStats"]
 

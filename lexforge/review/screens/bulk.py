@@ -1,11 +1,14 @@
 """Many items at once."""
 
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import streamlit as st
 
-from lexforge.curation import bulk
+from lexforge.curation import acceptance, bulk
+from lexforge.curation.cards import Pool
+from lexforge.curation.sampling import Assessment
 from lexforge.curation.verdicts import NOT_NOISE, Verdict, candidates_of, decide_many
 from lexforge.discovery import NOISE, Kind
 from lexforge.review import actions, session, widgets
@@ -13,31 +16,28 @@ from lexforge.store.decisions import Action, Manner
 from lexforge.store.queue import Item
 
 ROWS_IN_VIEW = 12
-RANKED_LISTS = {
-    "Confident words": [Kind.NEW],
-    "Names": [Kind.NAME],
-    "Abbreviations": [Kind.ACRONYM, Kind.ABBREVIATION],
-}
+PRECISION = 0.9  # of the rows that come ticked
+RANKED_LISTS = {pool.value.capitalize(): pool for pool in Pool}
 OTHER_LISTS = {"Noise": sorted(NOISE), "Other varieties": [Kind.EXCLUDED]}
 
 
-def left_for_cards() -> set[str]:
-    """Words that the reviewer has unticked, and should not have to untick on the next page."""
-    words: set[str] = st.session_state.setdefault("left_for_cards", set())
-    return words
+def listed(name: str, least_probability: float, limit: int, are_set_aside: bool) -> list[Item]:
+    project = session.project()
+    set_aside = bulk.set_aside(project)
+    if name in RANKED_LISTS:
+        found = bulk.likely_items(project, RANKED_LISTS[name].kinds, least_probability)
+    else:
+        enough = None if are_set_aside else limit + len(set_aside)
+        found = iter(bulk.waiting_items(project, OTHER_LISTS[name], enough))
+    return list(
+        islice((item for item in found if (item.word in set_aside) == are_set_aside), limit)
+    )
 
 
-def listed(name: str, least_probability: float, limit: int) -> list[Item]:
-    """The list stays as it is while it is being ticked, whatever others decide."""
-    wanted = actions.view(), name, least_probability, limit
-    if st.session_state.get("bulk", (None,))[0] != wanted:
-        if name in RANKED_LISTS:
-            found = bulk.likely_items(session.project(), RANKED_LISTS[name], least_probability)
-        else:
-            found = iter(bulk.waiting_items(session.project(), OTHER_LISTS[name], limit))
-        items = list(islice((item for item in found if item.word not in left_for_cards()), limit))
-        st.session_state["bulk"] = wanted, items
-    return list(st.session_state["bulk"][1])
+def comes_ticked(item: Item, proved: Assessment | None) -> bool:
+    if candidates := candidates_of(item):
+        return bool(proved and candidates[0].exact_probability >= proved.threshold)
+    return True
 
 
 def row_of(item: Item) -> dict[str, Any]:
@@ -50,30 +50,64 @@ def row_of(item: Item) -> dict[str, Any]:
     return {
         "Lemma": lexeme.lemma,
         "Grammar": widgets.summary_of(lexeme),
-        "Like": ", ".join(candidates[0].resembles[:2]),
-        "Probability": int(100 * candidates[0].exact_probability),
+        "Like": ", ".join(candidates[0].resembles[:1]),
+        "Sure": int(100 * candidates[0].exact_probability),
         "Tokens": item.tokens,
         "Forms seen": ", ".join(form for form, _ in item.forms),
         "Example": context,
     }
 
 
+def own_ticks() -> dict[str, bool]:
+    """What the reviewer has ticked or unticked, by word, so that it outlasts any list."""
+    ticks: dict[str, bool] = st.session_state.setdefault("ticks", {})
+    return ticks
+
+
+def ticked_among(items: list[Item], defaults: list[bool]) -> list[Item]:
+    """Draw the table. It keeps its rows and first ticks for as long as it is on the screen."""
+    ticks, key = own_ticks(), actions.key(f"table-{hash(tuple(item.word for item in items))}")
+    if key not in st.session_state:
+        st.session_state["rows"] = [
+            {"Tick": ticks.get(item.word, default)} | row_of(item)
+            for item, default in zip(items, defaults, strict=True)
+        ]
+    edited = st.data_editor(
+        rows := st.session_state["rows"],
+        key=key,
+        disabled=list(rows[0])[1:],
+        column_config={
+            "Tick": st.column_config.CheckboxColumn("", width=36),
+            "Sure": st.column_config.NumberColumn(format="%.0f%%"),
+            "Grammar": st.column_config.TextColumn(width=340),
+            "Forms seen": st.column_config.TextColumn(width=170),
+            "Why": st.column_config.TextColumn(width=380),
+        },
+        height=min(len(rows), ROWS_IN_VIEW) * 28 + 38,
+        row_height=28,
+    )
+    for item, row, default in zip(items, edited, defaults, strict=True):
+        if row["Tick"] != default or item.word in ticks:
+            ticks[item.word] = row["Tick"]
+    return [item for item, row in zip(items, edited, strict=True) if row["Tick"]]
+
+
 def deciding(verdicts: list[tuple[Item, Verdict]], unticked: list[Item]) -> actions.Action:
     def decide(reviewer: str) -> str:
-        batch = decide_many(session.project(), reviewer, verdicts)
-        left_for_cards().update(item.word for item in unticked)
-        rest = (
-            f" {batch.passed_over:,} were known already, or on a card." if batch.passed_over else ""
-        )
-        return f"Saved {batch.decided:,} decisions.{rest}"
+        skips = [(item, Verdict(Action.SKIP)) for item in unticked]
+        batch = decide_many(session.project(), reviewer, [*skips, *verdicts])
+        remarks = {
+            f"Saved {batch.decided:,} decisions.": True,
+            f"{batch.passed_over:,} were known already, or on a card.": batch.passed_over,
+            f"Set aside {len(unticked):,} unticked.": unticked,
+        }
+        return " ".join(filter(remarks.get, remarks))
 
     return decide
 
 
-def show_buttons(items: list[Item], ticked: list[Item], is_ranked: bool) -> None:
-    unticked = []
+def show_buttons(ticked: list[Item], unticked: list[Item], is_ranked: bool) -> None:
     if is_ranked:
-        unticked = [item for item in items if item not in ticked]
         first = "Accept", [(item, bulk.best_of(item)) for item in ticked]
         second = "Reject", [(item, Verdict(Action.REJECT, "not wanted")) for item in ticked]
     else:
@@ -81,46 +115,65 @@ def show_buttons(items: list[Item], ticked: list[Item], is_ranked: bool) -> None
         second = "Flag as real words:", [(item, Verdict(Action.FLAG, NOT_NOISE)) for item in ticked]
     for (verb, verdicts), looks in ((first, "primary"), (second, "secondary")):
         text = f"{verb} {len(ticked):,} ticked"
-        action = deciding(verdicts, unticked if verb == "Accept" else [])
+        action = deciding(verdicts, unticked if looks == "primary" else [])
         actions.saving_button(text, action, name=verb, type=looks, disabled=not ticked)
 
 
+def show_evidence(pool: Pool, proved: Assessment | None) -> None:
+    def draw_sample(_: str) -> str:
+        prospect = acceptance.prospect_of(session.project(), PRECISION, pool)
+        acceptance.offer_sample(session.project(), prospect)
+        return prospect.text() + " They now come first in Review." * bool(prospect.needed)
+
+    if proved:
+        st.caption(
+            f"Rows that are {proved.threshold:.0%} sure come ticked: reviewers took the first "
+            f"candidate on {proved.checked - proved.wrong:,} of {proved.checked:,} such cards."
+        )
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            f"Rows come ticked once a random sample of cards shows that {PRECISION:.0%} are right.",
+            width="content",
+        )
+        actions.button("Ask for that sample", draw_sample, size="small")
+
+
 widgets.overview_after_a_round()
+actions.show_notice()
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     names = [*RANKED_LISTS, *OTHER_LISTS]
     name = st.segmented_control("List", names, default=names[0], required=True)
     limit = st.selectbox("Rows", [ROWS_IN_VIEW, 50, 200, 1000], width=100)
-    is_ranked = name in RANKED_LISTS
-    least = st.slider(
-        "Least probability of forms and tags", 5, 100, 90, format="%d%%", disabled=not is_ranked
-    )
-    is_ticked = st.toggle("Tick all", True)
+    are_set_aside = st.toggle("Rows set aside")
+    pool = RANKED_LISTS.get(name)
+    least = st.slider("Forms and tags at least this sure", 5, 100, 80, 5, "%d%%", disabled=not pool)
 
-items = listed(name, least / 100, limit)
-ticks = []
-if items:
-    rows = [{"Tick": is_ticked} | row_of(item) for item in items]
-    ticks = st.data_editor(
-        rows,
-        key=actions.key(f"{name}-{least}-{limit}-{is_ticked}"),
-        disabled=list(rows[0])[1:],
-        column_config={
-            "Tick": st.column_config.CheckboxColumn("", width=36),
-            "Probability": st.column_config.NumberColumn(format="%.0f%%"),
-            "Grammar": st.column_config.TextColumn(width=230),
-            "Forms seen": st.column_config.TextColumn(width=230),
-            "Why": st.column_config.TextColumn(width=380),
-        },
-        height=min(len(rows), ROWS_IN_VIEW) * 28 + 38,
-        row_height=28,
-    )
-elif is_ranked:
-    st.info("Nothing here is that certain. Lower the probability, or go through Review.")
-else:
-    st.info("Nothing of this kind is waiting. The next `lexforge round` may bring more.")
+wanted = name, least / 100, limit, are_set_aside
+items = actions.seen(wanted, lambda: listed(*wanted))
+proved = None
+if pool:
+    proof = partial(acceptance.proved_for_ticking, session.project(), PRECISION, pool)
+    proved = actions.seen(pool, proof)
+ticked = []
+with st.container():
+    if items:
+        defaults = [not are_set_aside and comes_ticked(item, proved) for item in items]
+        ticked = ticked_among(items, defaults)
+    elif pool and not are_set_aside:
+        st.info("Nothing here is that sure. Lower the probability, or go through Review.")
+    else:
+        st.info("Nothing of this kind is waiting.")
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    ticked = [item for item, row in zip(items, ticks, strict=True) if row["Tick"]]
-    show_buttons(items, ticked, is_ranked)
+with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    chosen = {item.word for item in ticked}
+    show_buttons(ticked, [i for i in items if not (are_set_aside or i.word in chosen)], bool(pool))
+    tick = len(ticked) < len(items)
+    actions.button(
+        "Tick all" if tick else "Untick all",
+        lambda _: own_ticks().update((item.word, tick) for item in items),
+        disabled=not items,
+    )
     actions.undo_button(Manner.BULK)
-actions.show_notice()
+if pool:
+    show_evidence(pool, proved)

@@ -1,8 +1,10 @@
 """The dix diff, and downloads."""
 
 import shutil
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -10,21 +12,39 @@ from apertium_dix import DixError
 from lexforge.exporters import FORMATS, export
 from lexforge.formats.dix.diff import dix_patch
 from lexforge.formats.dix.writing import DixState, dix_diff
-from lexforge.review import session
+from lexforge.project import Project
+from lexforge.review import actions, session
 
 MOST_DIFF_LINES = 1000
 
 
-def offer(name: str) -> None:
-    with TemporaryDirectory() as folder, st.spinner("Exporting..."):
+class Prepared(NamedTuple):
+    file_name: str
+    content: bytes
+    report: str
+
+
+@lru_cache(maxsize=1)
+def prepared(project: Project, name: str, stamp: str) -> Prepared:
+    """The export of one state of the lexicon."""
+    with TemporaryDirectory() as folder:
         path = Path(folder, FORMATS[name].file_name)
-        report = export(session.project(), name, path)
+        report = export(project, name, path)
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", path))
         content = path.read_bytes()
-    st.download_button("Download", content, path.name, type="primary", on_click="ignore")
     written = f"{path.name}: {report.count:,} {report.unit}, {len(content) / 1e6:.1f} MB"
-    st.text("\n".join([written, *report.remarks()]))
+    return Prepared(path.name, content, "\n".join([written, *report.remarks()]))
+
+
+def offer(project: Project, name: str) -> None:
+    def latest() -> Prepared:
+        return prepared(project, name, project.version().stamp)
+
+    with st.spinner("Exporting..."):
+        file = latest()
+    actions.download_button("Download", lambda: latest().content, file.file_name, type="primary")
+    st.text(file.report)
 
 
 @st.cache_data(max_entries=1, show_spinner="Comparing...")
@@ -37,14 +57,16 @@ def patch_at(stamp: str) -> bytes:
     return dix_patch(DixState(session.project()))
 
 
+project = session.project()
 exporting, comparing = st.columns([1, 2], gap="large")
 with comparing:
     st.markdown("**Changes to the imported dix**")
-    if diff := diff_at(stamp := session.project().version().stamp):
+    if diff := diff_at(stamp := project.version().stamp):
         lines = diff.splitlines()
         try:
-            st.download_button(
-                "Download the diff", patch_at(stamp), "lexforge.diff", on_click="ignore"
+            patch_at(stamp)  # to say why, if there can be none
+            actions.download_button(
+                "Download the diff", lambda: dix_patch(DixState(project)), "lexforge.diff"
             )
         except DixError as error:
             st.text(str(error))
@@ -58,4 +80,4 @@ with exporting:
     name = st.selectbox("Format", FORMATS)
     st.text(FORMATS[name].summary)
     if st.button("Prepare the file"):
-        offer(name)
+        offer(project, name)

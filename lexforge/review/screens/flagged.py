@@ -14,7 +14,7 @@ LISTED = 200
 LISTS = {
     "Flagged": "No word is flagged. On a card, P flags one that no paradigm fits.",
     "Missing forms": "The last round found no known lexeme that lacks a form.",
-    "Broken entries": "No word waits for a broken entry. `lexforge check` lists all such entries.",
+    "Broken entries": "No word waits for a broken entry.",
 }
 
 
@@ -26,10 +26,10 @@ def show_item(item: Item, remark: str) -> None:
     project = session.project()
     card = st.session_state.get("flagged_card")
     if not (card and card.item.word == item.word):
-        card = cards.card_for(item, project.lexicon())
+        card = actions.seen(item.word, lambda: cards.card_for(item, project.lexicon()))
     show("evidence", card.item, remark)
 
-    starts = repairs.starts_for_card(card, project)
+    starts = actions.seen(("starts", item.word), lambda: repairs.starts_for_card(card, project))
     with st.expander("Another lemma, word class or model word", expanded=not starts):
         widgets.correction_form(card, keep, to_edit=True)
     if starts:
@@ -47,16 +47,17 @@ with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         kind = "missing-form" if name == "Missing forms" else "broken-entry"
         gaps = bulk.waiting_items(session.project(), [kind], limit=LISTED)
         remarks = {item: item.reason for item in gaps}
-    by_word = {item.word: item for item in remarks}
-    word = st.selectbox("Word", by_word, label_visibility="collapsed", width=240)
-    if word:
-        item = by_word[word]
+    by_word = {item.word: (item, remark) for item, remark in remarks.items()}
+    if chosen := widgets.choice("Word", by_word, f"word-{name}"):
+        item, remark = chosen
         actions.button(
-            "Reject", lambda by: repairs.dismiss(session.project(), by, item, "not wanted")
+            "Reject",
+            lambda by: repairs.dismiss(session.project(), by, item, "not wanted"),
+            name=f"reject-{item.word}",
         )
     actions.undo_button(Manner.EDIT)
 actions.show_notice()
-if word:
-    show_item(item, remarks[item])
+if chosen:
+    show_item(item, remark)
 else:
     st.info(LISTS[name])

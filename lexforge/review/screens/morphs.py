@@ -10,7 +10,7 @@ from lexforge.segmentation.linked import count_by_origin, least_confident
 
 project = session.project()
 skipped: set[int] = st.session_state.setdefault("skipped_morphs", set())
-waiting = least_confident(project, len(skipped) + 1)
+waiting = actions.seen("morphs", lambda: least_confident(project, len(skipped) + 1))
 current = next((each for each in waiting if each.lexeme.id not in skipped), None)
 counts = count_by_origin(project)
 
@@ -30,6 +30,6 @@ elif skipped and waiting:
 elif counts:
     st.info("Every segmentation is imported or reviewed.")
 else:
-    st.info("No lexeme has a segmentation yet. Run `lexforge segmenter link`.")
+    st.info("No lexeme has a segmentation yet. They come from a segmenter, or an import.")
 if counts:
     st.caption(" · ".join(f"{count:,} {origin}" for origin, count in counts.items()))

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from enum import Enum, auto
+from typing import Any
 
 import streamlit as st
 
 from lexforge.curation import cards, undoing, verdicts
 from lexforge.curation.activity import Overview
-from lexforge.curation.cards import CARD_KINDS, SHOWN, Card
+from lexforge.curation.cards import CARD_KINDS, SHOWN, Card, Pool
 from lexforge.curation.verdicts import NO_PARADIGM_FITS, OTHER_WORD_CLASS, Verdict
+from lexforge.lexicon import Lexeme
 from lexforge.review import actions, session, widgets
+from lexforge.review.desk import Desk, Display, keep
 from lexforge.review.grids import SLOT, label
-from lexforge.review.markup import run_script, show
+from lexforge.review.markup import show
 from lexforge.review.panels import panels_for
 from lexforge.store.decisions import Action, Manner, Stage
 from lexforge.tagsets import tagset_of
@@ -21,44 +23,53 @@ OTHER_VERDICTS = {
     "Skip": ("S", Verdict(Action.SKIP)),
     "Typo": ("T", Verdict(Action.REJECT, "typo")),
     "Foreign": ("F", Verdict(Action.REJECT, "foreign")),
+    "Junk": ("J", Verdict(Action.REJECT, "junk")),
+    "Boilerplate": ("X", Verdict(Action.REJECT, "boilerplate")),
     "No paradigm fits": ("P", Verdict(Action.FLAG, NO_PARADIGM_FITS)),
     "Other word class": ("W", Verdict(Action.FLAG, OTHER_WORD_CLASS)),
 }
+POOLS = {"all cards": list(CARD_KINDS)} | {pool.value: pool.kinds for pool in Pool}
 
 
-class Display(Enum):
-    CARD = auto()
-    WHOLE_TABLES = auto()
-    CORRECTING = auto()
+def chosen_pool() -> str:
+    return str(st.session_state.get("pool", next(iter(POOLS))))
 
 
-def current_card() -> tuple[Card | None, Display]:
+def current_desk() -> Desk | None:
     """The store says which item it is; the session remembers how it was narrowed."""
-    card = cards.next_card(session.project(), session.reviewer())
-    kept, mode = st.session_state.get("card", (None, Display.CARD.name))
-    if card and kept and (kept.item.word, kept.is_second) == (card.item.word, card.is_second):
-        return kept, Display[mode]
+    card = cards.next_card(session.project(), session.reviewer(), POOLS[chosen_pool()])
+    kept: Desk | None = st.session_state.get("desk_shows")
+    if (
+        card
+        and kept
+        and (kept.card.item.word, kept.card.is_second) == (card.item.word, card.is_second)
+    ):
+        return kept
     if kept:
         actions.end_view()
-    keep(card)
-    return card, Display.CARD
+    keep(desk := Desk(card) if card else None)
+    return desk
 
 
-def keep(card: Card | None, mode: Display = Display.CARD) -> None:
-    st.session_state["card"] = card, mode.name
+def key_button(text: str, shortcut: str, action: actions.Action, **looks: Any) -> None:
+    actions.button(text, action, shortcut=shortcut, size="small", **looks)
 
 
-def turning_to(card: Callable[[], Card], mode: Display = Display.CARD) -> actions.Action:
-    return lambda _: keep(card(), mode)
+def turn_button(text: str, shortcut: str, desk: Callable[[], Desk], **looks: Any) -> None:
+    """A key that changes what is shown, and decides nothing."""
+    key_button(text, shortcut, lambda _: keep(desk()), **{"quick": True} | looks)
 
 
-def deciding(card: Card, verdict: Verdict) -> actions.Action:
+def deciding(card: Card, verdict: Verdict, beside: tuple[Lexeme, ...] = ()) -> actions.Action:
     def decide(reviewer: str) -> str:
-        now = session.project().lexicon()
-        if verdict.lexeme and card.lacks_a_namesake(verdict.lexeme.lemma, now):
-            keep(replace(card, lexicon=now))
-            return f"Not saved: someone has just added {verdict.lexeme.lemma}. Look again."
-        decision = verdicts.decide(session.project(), reviewer, card.item, verdict)
+        project = session.project()
+        try:
+            decision = verdicts.decide(
+                project, reviewer, card.item, verdict, beside=beside, is_second=card.is_second
+            )
+        except verdicts.UnseenNamesakeError:
+            keep(Desk(replace(card, lexicon=project.lexicon()), Display.NAMESAKES, verdict.lexeme))
+            return ""
         keep(None)
         if decision.stage is Stage.SECOND and not card.is_second and verdict.action != Action.SKIP:
             return f"Someone had decided on {card.item.word} meanwhile. Yours is a second opinion."
@@ -67,93 +78,132 @@ def deciding(card: Card, verdict: Verdict) -> actions.Action:
     return decide
 
 
-def show_card(card: Card, mode: Display, overview: Overview) -> None:
-    panels = panels_for(
-        card.options, tagset_of(session.project()), whole=mode is Display.WHOLE_TABLES
-    )
+def show_card(desk: Desk, overview: Overview) -> None:
+    card, options = desk.card, desk.options()
+    is_whole = desk.display is Display.WHOLE_TABLES
+    panels = panels_for(options, tagset_of(session.project()), whole=is_whole)
     remarks = {"second opinion": card.is_second, "perhaps no paradigm fits": card.is_doubtful}
-    aside = f"{overview.count_waiting(CARD_KINDS):,} waiting"
-    if len(card.candidates) > SHOWN:
-        shown = f"{card.start + 1}–{card.start + len(panels)} of {len(card.candidates)}"
-        aside = f"candidates {shown} · {aside}"
-    remark = ", ".join(filter(remarks.get, remarks))
-    show("card", card.item, panels, overview.rounds[-1].tokens, remark, aside)
+    asides = [f"{overview.count_waiting(POOLS[chosen_pool()]):,} waiting"]
+    if overview.sampled:
+        asides.insert(0, f"a sample of {overview.sampled:,} first")
+    if len(card.candidates) > SHOWN and not desk.lexeme:
+        asides.insert(0, f"{card.start + 1}–{card.start + len(panels)} of {len(card.candidates)}")
+    show(
+        "card",
+        card.item,
+        panels,
+        overview.rounds[-1].tokens,
+        remark=", ".join([*filter(remarks.get, remarks), *card.narrowed_by]),
+        aside=" · ".join(asides),
+        all_examples=desk.display is Display.EXAMPLES,
+    )
 
 
-def show_keys(card: Card, mode: Display) -> None:
+def row() -> Any:
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+
+
+def show_verdict_keys(card: Card) -> None:
     for number, (column, option) in enumerate(zip(st.columns(SHOWN), card.options, strict=False)):
         with column:
-            actions.button(
+            key_button(
                 "Accept",
+                str(number + 1),
                 deciding(card, Verdict.accept(option.candidate.lexeme)),
                 name=f"accept-{number + 1}",
-                shortcut=str(number + 1),
                 type="secondary" if number else "primary",
                 width="stretch",
             )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         for text, (shortcut, verdict) in OTHER_VERDICTS.items():
-            actions.button(text, deciding(card, verdict), shortcut=shortcut)
+            key_button(text, shortcut, deciding(card, verdict), quick=verdict.action is Action.SKIP)
         st.space("stretch")
-        actions.button(
-            "Lemma, or like…", turning_to(lambda: card, Display.CORRECTING), shortcut="L"
-        )
+        show_pool_key()
+
+
+def show_narrowing_keys(desk: Desk) -> None:
+    card = desk.card
+
+    def toggled(display: Display) -> Callable[[], Desk]:
+        return lambda: Desk(card, Display.CARD if desk.display is display else display)
+
+    with row():
+        turn_button("Lemma, or like…", "L", toggled(Display.CORRECTING))
+        st.space("stretch")
         if card.is_corrected:
-            actions.button("Back", turning_to(card.restarted), shortcut="B")
-        is_last = len(card.candidates) <= SHOWN
-        actions.button("More", turning_to(card.turned), shortcut="M", disabled=is_last)
-        other = Display.CARD if mode is Display.WHOLE_TABLES else Display.WHOLE_TABLES
-        actions.button("All forms", turning_to(lambda: card, other), shortcut="V")
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        actions.undo_button(Manner.CARD, shortcut="U")
+            turn_button("Back", "B", lambda: Desk(card.restarted()))
+        turn_button("More", "M", lambda: Desk(card.turned()), disabled=not card.candidates[SHOWN:])
+        turn_button("All forms", "V", toggled(Display.WHOLE_TABLES))
+        turn_button("Examples", "E", toggled(Display.EXAMPLES))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        actions.undo_button(Manner.CARD, shortcut="U", size="small")
         if question := card.question:
             show("question", question.form, label(question.tag, tagset_of(session.project()), SLOT))
-            actions.button("Yes", turning_to(lambda: card.answered(True)), shortcut="Y")
-            actions.button("No", turning_to(lambda: card.answered(False)), shortcut="N")
+            turn_button("Yes", "Y", lambda: Desk(card.answered(True)), quick=False)
+            turn_button("No", "N", lambda: Desk(card.answered(False)), quick=False)
+
+
+def show_pool_key() -> None:
+    def choose_next(_: str) -> None:
+        names = list(POOLS)
+        st.session_state["pool"] = names[(names.index(chosen_pool()) + 1) % len(names)]
+
+    key_button(f"Reviewing {chosen_pool()}", "Q", choose_next, name="pool", quick=True)
+
+
+def show_namesake_keys(card: Card, lexeme: Lexeme) -> None:
+    known = tuple(card.lexicon.lookup(lexeme.lemma))
+    show("notice", f"The lexicon has {lexeme.lemma} already. Is this another word?", is_error=True)
+    with row():
+        key_button("Add it as a second lexeme", "Y", deciding(card, Verdict.accept(lexeme), known))
+        turn_button("Cancel", "Esc", lambda: Desk(card))
+
+
+def show_keys(desk: Desk) -> None:
+    if desk.display is Display.CORRECTING:
+        widgets.correction_form(desk.card, lambda card: keep(Desk(card)))
+        turn_button("Cancel", "Esc", lambda: Desk(desk.card))
+    elif desk.display is Display.NAMESAKES and desk.lexeme:
+        show_namesake_keys(desk.card, desk.lexeme)
+    else:
+        show_verdict_keys(desk.card)
+        show_narrowing_keys(desk)
 
 
 def show_empty_queue() -> None:
-    st.success(
-        "No card is waiting for you. Look at Bulk and Flagged, or add more text and run "
-        "`lexforge round`."
-    )
+    st.success("No card is waiting for you here. Bulk and Flagged may have more.")
     skips = cards.skipped_batches(session.project(), session.reviewer())
 
     def bring_back(reviewer: str) -> None:
         for batch in skips:
             undoing.undo(session.project(), reviewer, batch)
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
+        show_pool_key()
+        widgets.round_button()
         if skips:
-            actions.button(
-                f"Bring back the {len(skips):,} that I skipped", bring_back, name="skips"
-            )
+            text = f"Bring back the {len(skips):,} that I skipped"
+            actions.button(text, bring_back, name="skips")
         actions.undo_button(Manner.CARD, shortcut="U")
 
 
-def show_desk() -> None:
-    overview = widgets.overview_after_a_round()
-    card, mode = current_card()
-    if card is None:
-        show_empty_queue()
-    else:
-        show_card(card, mode, overview)
-        if mode is Display.CORRECTING:
-            widgets.correction_form(card, keep)
-            actions.button("Cancel", turning_to(lambda: card), shortcut="Esc")
-            run_script("focus_first_input")
-        else:
-            show_keys(card, mode)
-    actions.show_notice()
-
-
 @st.fragment
-def desk() -> None:
+def show_desk() -> None:
     """A key press runs only this, and not the page around it."""
+    desk = None
     with actions.showing_failure():
-        show_desk()
+        overview = widgets.overview_after_a_round()
+        if desk := current_desk():
+            show_card(desk, overview)
+            with st.container(key="keys"):
+                show_keys(desk)
+        else:
+            show_empty_queue()
+        actions.show_notice()
+    st.session_state["runs"] = run = st.session_state.get("runs", 0) + 1
+    show("drawn", actions.view(), run, bool(desk and desk.asks), actions.TOO_SOON)
     actions.view_is_drawn()
 
 
 with st.container(key="desk"):
-    desk()
+    show_desk()
