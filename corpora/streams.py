@@ -21,7 +21,7 @@ from corpora.unpacking import damaged, undecodable, unpacked
 STANDARD_INPUT = Path("-")
 HEAD_BYTES = 1 << 16
 BLOCK_BYTES = 1 << 23
-MAX_RECORD_BYTES = 1 << 27
+MAX_RECORD_BYTES = 1 << 25  # counting a record takes some sixteen times its size
 CHUNK = 16  # bytes
 LINE_ENDS = (b"\n", b"\r")
 
@@ -107,8 +107,8 @@ class Stream:
             rest += piece[cut:]
             if len(rest) > MAX_RECORD_BYTES:
                 raise self.error(
-                    f"a line has over {MAX_RECORD_BYTES >> 20} MB. Only plain text may have such "
-                    "lines, and only with spaces or punctuation in them."
+                    f"a line has over {MAX_RECORD_BYTES >> 20} MB. Split it, or save its text as "
+                    "plain text, whose lines may be of any length if they have spaces."
                 )
             piece = following
         if rest or piece:

@@ -1,5 +1,6 @@
 """What all commands share: the store, words from standard input, and listings."""
 
+import io
 import json
 import os
 import re
@@ -33,6 +34,8 @@ WordsArgument = Annotated[
     typer.Argument(metavar="WORD", help="Left out: one word per line on standard input."),
 ]
 
+# As a file's name, a URL has one slash; in a message, it may be cut short.
+_PASSWORD = re.compile(r"(postgres[\w+]*:/+(?!USER)[^:/@\s]*:(?!\d+/)|password=)(?:\S+(?=@)|\S+)")
 # A spreadsheet saves a column of words so: "romobil" or romobil;
 _AS_A_CELL = re.compile(r'"([^"]*\w[^"]*)"[;,]*|(.*\w)[;,]+')
 
@@ -88,6 +91,17 @@ def print_rows(
             cells = zip(line, gaps, is_number, strict=True)
             padded = (gap + text if right else text + gap for text, gap, right in cells)
             print("  ".join(padded).rstrip())
+
+
+def hide_passwords() -> None:
+    """Keep a store's password out of messages, wherever on the command line its URL was put."""
+
+    class Masked(io.TextIOWrapper):
+        def write(self, text: str) -> int:
+            return super().write(_PASSWORD.sub(r"\1***", text))
+
+    if any(map(_PASSWORD.search, sys.argv)) and isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr = Masked(sys.stderr.buffer, "utf-8", "backslashreplace", line_buffering=True)
 
 
 def say(message: str) -> None:

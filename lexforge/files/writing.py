@@ -7,11 +7,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
-from uuid import uuid4
 
 from lexforge.errors import LexforgeError
-from lexforge.files.locks import trying_lock
 
 _SCRATCH = ".lexforge-scratch-"
 _LOCK, _IN_USE = ".lock", ".in-use"
@@ -21,12 +20,15 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 @contextmanager
 def replacing(target: Path) -> Iterator[BinaryIO]:
-    """A stream whose bytes become `target` if the block succeeds. Until then it has no name."""
+    """A stream whose bytes become `target` if the block succeeds.
+
+    Until then it has no name, so not even a thread that is cut off by a signal leaves anything.
+    """
     check_writable(target)
     try:
         descriptor = os.open(target.resolve().parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
     except (AttributeError, OSError):  # only Linux has files without a name, and not on NFS
-        with replacing_by_name(target) as draft, draft.open("wb") as stream:
+        with replacing_by_name(target) as temporary, temporary.open("wb") as stream:
             yield stream
         return
     with _naming(target), os.fdopen(descriptor, "wb") as stream:
@@ -36,8 +38,8 @@ def replacing(target: Path) -> Iterator[BinaryIO]:
         try:
             _link(descriptor, target.resolve())
         except FileExistsError:
-            with replacing_by_name(target) as draft:
-                _link(descriptor, draft)
+            with replacing_by_name(target) as temporary:
+                _link(descriptor, temporary)
 
 
 @contextmanager
@@ -46,31 +48,30 @@ def replacing_by_name(target: Path) -> Iterator[Path]:
     check_writable(target)
     real = target.resolve()
     with _naming(target), scratch_folder(real.parent) as folder:
-        yield (draft := folder / real.name)
-        with draft.open("rb+") as written:
+        yield (temporary := folder / real.name)
+        with temporary.open("rb+") as written:
             os.fsync(written.fileno())  # or a power cut could leave an empty file under the name
         if real.exists():
-            shutil.copymode(real, draft)
-        draft.replace(real)
+            shutil.copymode(real, temporary)
+        temporary.replace(real)
 
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
     """A hidden folder that goes when the block ends, or, after a kill, when the next is made."""
+    from filelock import FileLock
+
     for other in parent.glob(f"{_SCRATCH}*"):
-        with suppress(OSError):
+        with suppress(OSError):  # also if its writer still holds the lock
             if _was_locked(other):
-                with trying_lock(other / _LOCK) as is_abandoned:
-                    if is_abandoned:
-                        shutil.rmtree(other)
-    folder = parent / f"{_SCRATCH}{uuid4().hex[:12]}"
-    folder.mkdir()
-    try:
-        with trying_lock(folder / _LOCK):
-            (folder / _IN_USE).touch()
-            yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+                with FileLock(other / _LOCK, blocking=False):
+                    shutil.rmtree(other)
+    with (
+        TemporaryDirectory(prefix=_SCRATCH, dir=parent, ignore_cleanup_errors=True) as folder,
+        FileLock(Path(folder, _LOCK)),
+    ):
+        Path(folder, _IN_USE).touch()
+        yield Path(folder)
 
 
 def check_writable(target: Path) -> None:

@@ -15,6 +15,11 @@ _PACKAGED = Path(__file__).parents[1] / "_migrations"
 MIGRATIONS = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "alembic"
 _POSTGRES_WRITER_LOCK = 0x4C455846
 _POSTGRES_ADVICE = "Check the URL and the server, and try again. What was saved before is safe."
+_INSUFFICIENT_PRIVILEGE = "42501"
+_IF_DENIED = (
+    "Ask the server's administrator to make your role the owner of the database, or to grant it "
+    "USAGE and CREATE on the schema public and all rights on its tables and sequences."
+)
 _LONGEST_REASON = 300
 
 
@@ -79,12 +84,16 @@ class Store:
         try:
             with self._engine.connect() as db:
                 yield db
-        except (sa.exc.IntegrityError, sa.exc.ProgrammingError):
-            raise
         except sa.exc.DBAPIError as error:
+            is_denied = getattr(error.orig, "sqlstate", "") == _INSUFFICIENT_PRIVILEGE
+            is_our_fault = isinstance(error, sa.exc.IntegrityError | sa.exc.ProgrammingError)
+            if is_our_fault and not is_denied:
+                raise
             reason = str(error.orig).partition("\n")[0][:_LONGEST_REASON].rstrip(".")
             advice = sqlite.advice_on(error.orig) if self.path else _POSTGRES_ADVICE
-            raise StoreError(f"Cannot use the store {self.name}: {reason}. {advice}") from None
+            raise StoreError(
+                f"Cannot use the store {self.name}: {reason}. {_IF_DENIED if is_denied else advice}"
+            ) from None
 
     @cached_property
     def build_folder(self) -> Path:
@@ -124,14 +133,27 @@ class Store:
         from alembic import command
         from alembic.config import Config
 
-        if self.path:
-            with self.connecting() as db:
-                db.exec_driver_sql("PRAGMA journal_mode = WAL")
+        if current is None:
+            self._prepare()
         config = Config()
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         with self.writing() as db:
             config.attributes["connection"] = db
             command.upgrade(config, "head")
+
+    def _prepare(self) -> None:
+        """Make an empty database ready for a store, or refuse one that cannot hold it."""
+        with self.connecting() as db:
+            if self.path:
+                if not sqlite.is_on_a_share(self.path):
+                    db.exec_driver_sql("PRAGMA journal_mode = WAL")
+            elif (encoding := db.scalar(sa.text("SHOW server_encoding"))) != "UTF8":
+                raise StoreError(
+                    f"The database {self.name} is in {encoding}, and a store needs UTF8. Make one "
+                    "with: createdb --encoding UTF8 --template template0 NAME"
+                )
+            elif not db.scalar(sa.text("SELECT current_schema()")):
+                raise StoreError(f"Cannot use the store {self.name}: no schema. {_IF_DENIED}")
 
     def _missing(self) -> StoreError:
         return MissingStoreError(
@@ -150,6 +172,7 @@ def build_folder_of(store: Path | str) -> Path:
 
 def _postgres_engine(url: sa.URL) -> sa.Engine:
     try:
-        return sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        options = {"connect_timeout": 10, "client_encoding": "utf8"}
+        return sa.create_engine(url, pool_pre_ping=True, connect_args=options)
     except ModuleNotFoundError:
         raise MissingExtraError("postgres") from None

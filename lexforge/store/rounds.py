@@ -8,7 +8,6 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from lexforge.errors import LexforgeError
-from lexforge.files.locks import trying_lock
 from lexforge.store import schema
 from lexforge.store.database import Store
 
@@ -74,11 +73,13 @@ def exclusive(store: Store) -> Iterator[None]:
     """Hold the store's round lock. It ends with the process, so a killed round leaves none."""
     busy = RoundRunningError(f"A round is already running on {store.name}. Let it finish.")
     if store.path:
-        store.build_folder.mkdir(exist_ok=True)
-        with trying_lock(store.build_folder / LOCK_FILE) as is_ours:
-            if not is_ours:
-                raise busy
-            yield
+        from filelock import FileLock, Timeout
+
+        try:
+            with FileLock(store.build_folder / LOCK_FILE, blocking=False):
+                yield
+        except Timeout:
+            raise busy from None
         return
     with store.connecting() as db:
         try:

@@ -10,16 +10,16 @@ from lexforge.files.writing import replacing, scratch_folder
 KILLED_WRITER = """
 import os, pathlib, lexforge.files.writing
 {preparation}
-with lexforge.files.writing.replacing(pathlib.Path("out.txt")) as draft:
-    draft.write(b"half")
-    draft.flush()
+with lexforge.files.writing.replacing(pathlib.Path("out.txt")) as file:
+    file.write(b"half")
+    file.flush()
     os.kill(os.getpid(), 9)
 """
 
 
 @pytest.fixture(params=["unnamed", "named"])
 def target(request, tmp_path, monkeypatch):
-    """A file to replace, with drafts as on Linux and as elsewhere."""
+    """A file to replace, with temporary files as on Linux and as elsewhere."""
     if request.param == "named":
         monkeypatch.delattr(os, "O_TMPFILE", raising=False)
     (tmp_path / "out.txt").write_text("old")
@@ -27,8 +27,8 @@ def target(request, tmp_path, monkeypatch):
 
 
 def test_a_failed_write_leaves_the_old_file(target):
-    with pytest.raises(ZeroDivisionError), replacing(target) as draft:
-        draft.write(b"half")
+    with pytest.raises(ZeroDivisionError), replacing(target) as file:
+        file.write(b"half")
         raise ZeroDivisionError
     assert [path.read_text() for path in target.parent.iterdir()] == ["old"]
 
@@ -36,8 +36,8 @@ def test_a_failed_write_leaves_the_old_file(target):
 def test_a_replaced_file_keeps_its_links_and_its_mode(target):
     target.chmod(0o600)
     (link := target.with_name("link")).symlink_to(target)
-    with replacing(link) as draft:
-        draft.write(b"new")
+    with replacing(link) as file:
+        file.write(b"new")
     assert link.is_symlink() and target.read_text() == "new"
     assert target.stat().st_mode & 0o777 == 0o600
 
@@ -50,8 +50,8 @@ def test_a_killed_writer_leaves_nothing_or_is_tidied_up_after(target):
     assert target.read_text() == "old"
     assert len(list(target.parent.iterdir())) == 1 + is_named
 
-    with replacing(target) as draft:
-        draft.write(b"new")
+    with replacing(target) as file:
+        file.write(b"new")
     assert list(target.parent.iterdir()) == [target]
 
 
