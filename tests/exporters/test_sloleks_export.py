@@ -154,11 +154,12 @@ def test_the_real_sample_comes_back_equal_and_is_valid_with_additions(samples):
         add_lexeme(project, "klikniti", paradigm="G1.2.d")
         add_lexeme(project, "blogoven", paradigm="P3.2.p")
         add_lexeme(project, "Kevin", like="Abdul")
+        add_lexeme(project, "guglniti", like="ahniti")  # G3.2.d has the same forms
         root = exported(project)
     assert_valid(root, samples)
-    codes = [set(entry.xpath(".//@morphologyPatterns")) for entry in root[-3:]]
-    assert codes == [{"G1.2.d"}, {"P3.2.p"}, {"Sm1.2.l"}]
-    assert ("Ppssmi", "najblogovnejša", "P3.2.p") in spellings(root[-2])
+    codes = [set(entry.xpath(".//@morphologyPatterns")) for entry in root[-4:]]
+    assert codes == [{"G1.2.d"}, {"P3.2.p"}, {"Sm1.2.l"}, {"G1.2.d"}]
+    assert ("Ppssmi", "najblogovnejša", "P3.2.p") in spellings(root[-3])
 
 
 def test_a_store_that_kept_no_xml_gives_its_facts_back(samples, monkeypatch):

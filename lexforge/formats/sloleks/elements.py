@@ -132,6 +132,13 @@ def _add_word_form(entry: Element, msd: str, spellings: Collection[Facts]) -> El
     _add_features(_add(word_form, "grammarFeatureList"), split_features(msd)[1])
     parent = _add(word_form, "formRepresentations")
     _add(parent, "orthographyList")
+    if any(spellings):
+        _add_sounds(parent, spellings)
+    return word_form
+
+
+def _add_sounds(parent: Element, spellings: Collection[Facts]) -> None:
+    """Sloleks gives all spellings of a word form the same lists, and LMF each its own."""
 
     def said(name: str) -> list[str]:
         lists = dict.fromkeys(tuple(listed(facts.get(name, []))) for facts in spellings)
@@ -146,7 +153,6 @@ def _add_word_form(entry: Element, msd: str, spellings: Collection[Facts]) -> El
             for script, texts in sounds.items():
                 _add_each(pronunciation, "form", texts[number : number + 1], script=script)
     _add_forms(parent, "hyphenation", said("hyphenation"))
-    return word_form
 
 
 def _add_forms(parent: Element, name: str, texts: Collection[str], **attributes: str) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 
 from lexforge.errors import LexforgeError
 from lexforge.files.opening import decode_lines
@@ -54,18 +55,17 @@ class PatternCodes:
     def __bool__(self) -> bool:
         return bool(self._codes)
 
-    def of(self, rows: Iterable[Row], preferred: Collection[str] = ()) -> str | None:
-        """The most specific pattern that gives exactly the standard forms of these rows."""
-        table = msd_table("slv")
-        cells = {
-            (row.form.removeprefix(table.prefix(table.to_english(row.tag) or "")), row.tag)
-            for row in rows
-            if row.generable
-        }
+    def of(self, rows: Iterable[Row], preferred: Sequence[str | None] = ()) -> str | None:
+        """The pattern that gives exactly the standard forms of these rows, if there is one.
+
+        Of several, the first that is `preferred`, else the one with the longest endings.
+        """
+        standard = (row for row in rows if row.generable)
+        cells = {(row.form.removeprefix(_prefix(row.tag)), row.tag) for row in standard}
         root, endings = _cut(cells)
-        fitting = [each for each in self._codes.get(endings, ()) if root.endswith(each[0])]
-        best = max(fitting, key=lambda each: (each[1] in preferred, len(each[0])), default=None)
-        return best[1] if best else None
+        alike = sorted(self._codes.get(endings, ()), key=lambda each: -len(each[0]))
+        fitting = [code for lead, code in alike if root.endswith(lead)]
+        return next((code for code in (*preferred, *fitting) if code in fitting), None)
 
 
 def _cells(text: str, place: str) -> list[tuple[str, str]]:
@@ -85,9 +85,15 @@ def _paradigms(code: str, cells: Sequence[tuple[str, str]]) -> dict[str, Paradig
     lemma_ending, _ = min(cells, key=lambda cell: table.citation_rank(english[cell[1]]))
     parts = defaultdict(list)
     for ending, msd in dict.fromkeys(cells):
-        prefix = table.prefix(english[msd])
+        prefix = _prefix(msd)
         parts[prefix + PREFIXED + code if prefix else code].append(Row(ending, lemma_ending, msd))
     return {name: Paradigm(name, tuple(rows)) for name, rows in parts.items()}
+
+
+@cache
+def _prefix(msd: str) -> str:
+    table = msd_table("slv")
+    return table.prefix(table.to_english(msd) or "")
 
 
 def _cut(cells: Collection[tuple[str, str]]) -> tuple[str, Cells]:

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from lexforge.project import Project
 from lexforge.store import Connection, lexemes, paradigms, sources
 from lexforge.store.schema import batches
 from lexforge.tagsets import Tagset, find_tagset
-from lexforge.tagsets.tagset import SLOVENE_MSD
+from lexforge.tagsets.tagset import APERTIUM, SLOVENE_MSD, Target
 
 _MODELS_TRIED = 20
 _UNREADABLE = "tags outside version 6, which have no Slovene name"
@@ -88,7 +88,7 @@ class _EntryWriter:
             return
         details = decode_details(blob)
         self._rebuilt += "status" in details.lexeme
-        for word in self._words(lexeme, details, self.report.skipped):
+        for word in self._words(lexeme, details, self.report):
             yield self._built(lexeme, word, details.lexeme)
 
     def _edited(self, entry: Element, lexeme: Lexeme) -> Element:
@@ -135,16 +135,19 @@ class _EntryWriter:
             self.report.lost.update([*said.keys() - placed, *row.keys() - elements.ROW_FACTS])
         return entry
 
-    def _words(self, lexeme: Lexeme, details: Details, skipped: Counter[str]) -> list[_Word]:
+    def _words(self, lexeme: Lexeme, details: Details, report: ExportReport) -> list[_Word]:
         words: dict[object, _Word] = {}
         table = self._lexicon.inflect(lexeme)
+        lemma_of = cache(partial(self._tagset.lemma_of, table=lambda: table))
         order = {cell: number for number, cell in enumerate(details.rows)}
         for row in sorted(table, key=lambda row: order.get((row.form, row.tag), len(order))):
-            readings = self._tagset.readings(row.lemma, row.tag, partial(list, table))
-            readings = [each for each in readings if split_features(each.tag)[0]]
-            if not readings:
-                skipped[self._tagset.outcome(row.lemma, row.tag).reason or _UNREADABLE] += 1
-            for lemma, msd in readings:
+            targets, reason, lost = self._tagset.outcome(row.lemma, row.tag)
+            readable = [target for target in targets if split_features(target.tag)[0]]
+            if not readable:
+                report.skipped[_UNREADABLE if targets else reason] += 1
+            report.lost.update(lost)
+            for msd, rule in readable:
+                lemma = lemma_of(Target("", rule), row.lemma)
                 kind = details.lexeme.get("key") or (lemma, *split_features(msd)[0].values())
                 rows = words.setdefault(kind, _Word(lemma, {})).rows
                 rows[Row(row.form, lemma, msd, True, row.generable)] = details.of_row(*row[:3:2])
@@ -169,7 +172,7 @@ class _EntryWriter:
                 homonyms.remove(id_)
         for lexeme in self._lexicon.lexemes:
             if lexeme.id in homonyms:
-                for word in self._words(lexeme, Details({}, {}), Counter()):
+                for word in self._words(lexeme, Details({}, {}), ExportReport(0)):
                     self._key(lexeme, word)
 
     def _key(self, lexeme: Lexeme, word: _Word) -> str:
@@ -183,12 +186,11 @@ class _EntryWriter:
     def _code(self, lexeme: Lexeme, rows: list[Row]) -> str | None:
         """The official pattern: by the pattern file, else that of a word that inflects alike."""
         names = _paradigms_of(lexeme)
-        if code := self._official.of(rows, preferred=names):
-            return code
         if names not in self._model_codes:
             codes = map(self._imported_code, self._by_paradigms[names][:_MODELS_TRIED])
             self._model_codes[names] = next(filter(None, codes), None)
-        return self._model_codes[names]
+        models = self._model_codes[names]
+        return self._official.of(rows, preferred=[*names, models]) or models
 
     def _imported_code(self, lexeme: Lexeme) -> str | None:
         details = decode_details(dict(lexemes.details(self._db, [lexeme.id])).get(lexeme.id))
@@ -213,7 +215,8 @@ class _EntryWriter:
 
     def _warnings(self) -> Iterator[str]:
         if lemmas := self._without_code:
-            advice = "" if self._official else " Import patterns_for_generation.tsv to find theirs."
+            could_help = not self._official and self._tagset.source != APERTIUM
+            advice = " Import patterns_for_generation.tsv to find theirs." * could_help
             yield f"{len(lemmas):,} entries have no pattern code: {', '.join(lemmas[:5])}.{advice}"
         if self._rebuilt:
             yield (
