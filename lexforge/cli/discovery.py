@@ -26,6 +26,7 @@ def oov(
         typer.Option(min=1, help="How many words. Default: 50 in a table, else all of them."),
     ] = None,
     noise: Annotated[bool, typer.Option("--all", help="Include noise, such as typos.")] = False,
+    kind: Annotated[str | None, typer.Option(help="Only this kind, such as compound.")] = None,
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """List the corpus's unknown words, the most frequent and widespread first."""
@@ -33,7 +34,7 @@ def oov(
 
     if top is None and format_ is Format.TABLE:
         top = 50
-    found = unknown_words(open_project(context), top, noise=noise)
+    found = unknown_words(open_project(context), top, noise=noise, kind=kind)
     columns = ["form", "count", "kind", "suggestion", "spread"]
     print_rows((word._asdict() for word in found.words), format_, columns)
     say(
@@ -52,8 +53,8 @@ def explain(
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Say why each word is unknown: a new word, a name, a typo, a broken entry..."""
-    from lexforge import discovery
+    from lexforge.discovery.unknown import explanations
 
-    found = discovery.explain(open_project(context), given_words(words, encoding))
+    found = explanations(open_project(context), given_words(words, encoding))
     columns = ["form", "kind", "suggestion", "count", "reason"]
     print_rows((word._asdict() for word in found), format_, columns)

@@ -1,14 +1,13 @@
 """Looking into a project's lexicon: words, lemmas, faults and sizes."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lexforge.errors import LexforgeError
-from lexforge.lexicon import Analysis, Lexeme, Lexicon, Row, case_variants
+from lexforge.lexicon import Analysis, Lexeme, Row
 from lexforge.lexicon.details import Details, decode_details
 from lexforge.lexicon.faults import Fault, find_faults
-from lexforge.project import Project, lexicon_of
+from lexforge.project import Project
 from lexforge.store import lexemes, paradigms, sources
 
 
@@ -34,19 +33,16 @@ def analyze(
     lexicon = project.lexicon()
     found = {word: lexicon.analyze(word) for word in dict.fromkeys(words)}
     if guess and (unknown := [word for word in found if not found[word]]):
-        spelt = list(map(lexicon.spelling.spell, unknown))
-        found |= zip(unknown, _guesses(project, spelt), strict=True)
+        pieces = [next(x.text for x in lexicon.pieces(word) if not x.is_known) for word in unknown]
+        found |= zip(unknown, _guesses(project, pieces), strict=True)
     return found
 
 
 def inflect(project: Project, lemma: str) -> list[Inflection]:
     """The table of each lexeme with this lemma."""
-    lemma = unicodedata.normalize("NFC", lemma.strip())
+    lexicon, lemma = project.lexicon(), lemma.strip()
+    found = lexicon.lookup(lemma) or lexicon.lookup_typed(lemma)
     with project.store.reading() as db:
-        found = lexemes.by_lemmas(db, [lemma], lexemes.IN_USE) or lexemes.by_lemmas(
-            db, case_variants(project.language.spell(lemma)), lexemes.IN_USE
-        )
-        lexicon = lexicon_of(db, found)
         details = dict(lexemes.details(db, [lexeme.id for lexeme in found]))
         tables = [
             Inflection(
@@ -59,7 +55,7 @@ def inflect(project: Project, lemma: str) -> list[Inflection]:
         ]
     if tables:
         return tables
-    if lemmas := dict.fromkeys(each.lemma for each in analyze(project, [lemma])[lemma]):
+    if lemmas := dict.fromkeys(each.lemma for each in lexicon.analyze(lemma)):
         raise LexforgeError(f"{lemma!r} is not a lemma. It is a form of: {', '.join(lemmas)}")
     raise LexforgeError(f"The lexicon has no lemma {lemma!r}. To see why: lexforge explain {lemma}")
 
@@ -84,10 +80,10 @@ def _guesses(project: Project, words: Sequence[str]) -> Iterator[list[Analysis]]
     from lexforge.ranking import load_ranker
 
     predictions = load_ranker(project).predict(words, top=1)
-    known_paradigms = project.lexicon().paradigms
+    lexicon = project.lexicon()
     for prediction in predictions:
         yield [
             analysis._replace(guess=best.probability)
             for best in prediction.candidates
-            for analysis in Lexicon([best.lexeme], known_paradigms).analyze(prediction.form)
+            for analysis in lexicon.only([best.lexeme]).analyze(prediction.form)
         ]

@@ -53,12 +53,14 @@ def coverage(project: Project) -> Coverage:
 
 
 def unknown_words(
-    project: Project, top: int | None = None, *, noise: bool = False, kind: Kind | None = None
+    project: Project, top: int | None = None, *, noise: bool = False, kind: str | None = None
 ) -> UnknownWords:
     """The corpus's unknown words, the most frequent and widespread first.
 
     Compounds count as known. They are listed with the `noise`, or as the one `kind` asked for.
     """
+    if kind and kind not in (kinds := [each.value for each in Kind if each != Kind.KNOWN]):
+        raise LexforgeError(f"There is no kind {kind!r}. The kinds are: {', '.join(kinds)}.")
     counts = word_counts(project)
     if counts.is_empty():
         raise LexforgeError("There are no words to look through. Run: lexforge corpus add PATH")

@@ -40,6 +40,12 @@ FORMATS = {
         "formats.sloleks.writing", "Sloleks 3 XML", "sloleks.xml", ("since", "mapping")
     ),
     "triples": ExportFormat("formats.tables.triples", "form, lemma and MSD", "triples.tsv"),
+    "analyser": ExportFormat(
+        "formats.consumers.analyser",
+        "the compiled lexicon, for Python programs",
+        "lexicon.analyser",
+        ("language",),
+    ),
     "trie": ExportFormat(
         "formats.consumers.trie", "a marisa trie from form to lemma and MSD", "lexicon.marisa"
     ),

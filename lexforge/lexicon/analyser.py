@@ -41,7 +41,7 @@ class Compiled(Protocol):
 
     index: Index
 
-    def lookup(self, lemma: str) -> list[Lexeme]: ...
+    def lookup(self, key: str) -> list[Lexeme]: ...
 
     def multiwords(self) -> list[str]: ...
 
@@ -84,8 +84,15 @@ class Lexicon:
 
     def lookup(self, lemma: str) -> list[Lexeme]:
         """The lexemes with exactly this lemma."""
-        own = self._by_lemma.get(lemma, [])
-        return self._with_own(self._compiled.lookup(lemma), own) if self._compiled else own
+        return [each for each in self.lookup_any_case(lemma) if each.lemma == lemma]
+
+    def lookup_typed(self, word: str) -> list[Lexeme]:
+        """The lexemes whose lemma this word can be: kuća for KUĆA, but not Zagreb for zagreb."""
+        return [each for each in self.lookup_any_case(word) if self.spelling.fits(word, each.lemma)]
+
+    def lookup_any_case(self, word: str) -> list[Lexeme]:
+        own = self._by_lemma.get(key := self.spelling.key(word), [])
+        return self._with_own(self._compiled.lookup(key), own) if self._compiled else own
 
     def paradigm(self, name: str) -> Paradigm:
         return self.paradigms[name] if name else NO_PARADIGM
@@ -152,6 +159,10 @@ class Lexicon:
             (stem._replace(form=start + stem.form, lemma=start + stem.lemma), endings, lexeme)
             for stem, endings, lexeme in matches
         ]
+
+    def only(self, lexemes: Iterable[Lexeme]) -> "Lexicon":
+        """A lexicon of these lexemes alone, with the same paradigms and spelling."""
+        return Lexicon(lexemes, self.paradigms, spelling=self.spelling)
 
     def changed(
         self,
@@ -256,7 +267,7 @@ class Lexicon:
     def _by_lemma(self) -> dict[str, list[Lexeme]]:
         index = defaultdict(list)
         for lexeme in self._own:
-            index[lexeme.lemma].append(lexeme)
+            index[self.spelling.key(lexeme.lemma)].append(lexeme)
         return dict(index)
 
 

@@ -19,6 +19,7 @@ from lexforge.lexicon.index import ENDING_FIELDS, ONLY_FIRST, SAME, SEPARATOR, S
 # Bounds the memory of the joins, whatever the size of the vocabulary.
 _WORDS_AT_ONCE = 1_000_000
 _LETTERS = r"^[\p{L}\p{M}--ʼ]+$"
+_MAY_NOT_BE_NFC = r"[^\x00-\x{2FF}Ѐ-џ]"
 _word, _key, _case = pl.col("word"), pl.col("key"), pl.col("case")
 
 
@@ -26,6 +27,11 @@ class Case(IntEnum):
     SMALL = 0
     TITLE = 1
     OTHER = 2  # of a form also: whatever else the lexicon itself must judge
+
+
+# Of a form that has a word's key: it is that word, or only the lexicon can tell.
+FITS = (_case == Case.SMALL) | ((_case == Case.TITLE) & pl.col("has_capital"))
+IS_DOUBTFUL = _case == Case.OTHER
 
 
 class ColumnAnalyser:
@@ -36,30 +42,15 @@ class ColumnAnalyser:
 
     def recognises(self, words: pl.Series, listed: pl.Series | None = None) -> pl.Series:
         """For each word, what `word in lexicon` says. `listed` spares asking `lists` again."""
-        open_ = ~(known := self.lists(words) if listed is None else listed.clone())
-        if not any(index.has_compounds for index in self.lexicon.indexes):
-            open_ &= self.may_be_cut(words)
-        return _asking(self.lexicon.__contains__, words, known, open_)
-
-    def may_be_cut(self, words: pl.Series) -> pl.Series:
-        """False for each word that is surely one piece as it stands."""
-        found = ~words.str.contains(_LETTERS)
-        if proclitics := self.lexicon.splitter.bare_proclitics:
-            found |= self._keyed(words)["key"].str.contains_any(list(proclitics))
-        return found
+        known = self.lists(words) if listed is None else listed.clone()
+        return _asking(self.lexicon.__contains__, words, known, ~known & self.may_be_covered(words))
 
     def lists(self, words: pl.Series) -> pl.Series:
         """For each word, what `lexicon.lists` says."""
-        table = self._keyed(words)
-        fits = (_case == Case.SMALL) | ((_case == Case.TITLE) & pl.col("has_capital"))
-        known, doubtful = self._settled(table, fits, _case == Case.OTHER)
-        if regex := self.lexicon.pattern_matcher.regex:
-            lower = self.lexicon.spelling.lower_column(_word)
-            rest = table.filter(~known, _word.str.len_chars() <= MAX_WORD_LENGTH)
-            matched = rest.filter(
-                _word.str.contains(regex := f"^(?:{regex})$") | lower.str.contains(regex)
-            )
-            known.scatter(matched["row"], True)
+        table = self.keyed(words)
+        known, doubtful = self._settled(table, FITS)
+        rest = table.filter(~known)
+        known.scatter(rest["row"].filter(self.matches_pattern(rest["word"])), True)
         return _asking(self.lexicon.lists, words, known, doubtful & ~known)
 
     def knows(self, words: pl.Series) -> pl.Series:
@@ -68,57 +59,70 @@ class ColumnAnalyser:
         def is_form(word: str) -> bool:
             return any(lexeme for _, _, lexeme in self.lexicon.matches(word, exact_case=True))
 
-        own = pl.col("word_case")
-        fits = (_case == own) & (own != Case.OTHER)
-        known, doubtful = self._settled(self._keyed(words), fits, _case == Case.OTHER)
+        is_same = (_case == pl.col("word_case")) & ~IS_DOUBTFUL
+        known, doubtful = self._settled(self.keyed(words), is_same)
         return _asking(is_form, words, known, doubtful & ~known)
 
-    def _keyed(self, words: pl.Series) -> pl.DataFrame:
-        spelling = self.lexicon.spelling
-        table = words.cast(pl.String).to_frame("word").with_row_index("row")
+    def may_be_cut(self, words: pl.Series) -> pl.Series:
+        """False for each word that is surely one piece as it stands."""
+        found = ~words.str.contains(_LETTERS)
+        if proclitics := self.lexicon.splitter.bare_proclitics:
+            found |= self.keyed(words)["key"].str.contains_any(list(proclitics))
+        return found
+
+    def may_be_covered(self, words: pl.Series) -> pl.Series:
+        """False for each word that is surely unknown unless it is listed."""
+        return self.may_be_cut(words) | any(x.has_compounds for x in self.lexicon.indexes)
+
+    def matches_pattern(self, spelt: pl.Series) -> pl.Series:
+        if not (regex := self.lexicon.pattern_matcher.regex):
+            return pl.repeat(False, len(spelt), eager=True)
+        lower, whole = self.lexicon.spelling.lower_column(_word), f"^(?:{regex})$"
+        matches = _word.str.contains(whole) | lower.str.contains(whole)
+        is_short = _word.str.len_chars() <= MAX_WORD_LENGTH
+        return spelt.to_frame("word").select(matches & is_short).to_series()
+
+    def keyed(self, words: pl.Series) -> pl.DataFrame:
+        """Each `word` as the lexicon spells it, with its `row`, `key` and letter case."""
+        spelling, words = self.lexicon.spelling, words.cast(pl.String).alias("word")
         # Nearly all words are spelt already, and normalising them again would double the time.
-        odd = table.filter(_word.str.contains(rf"{spelling.respelt}|[^\x00-\x{{2FF}}Ѐ-џ]"))
-        spelt = (
-            table["word"]
-            .clone()
-            .scatter(odd["row"], odd.select(spelling.spell_column(_word))["word"])
-        )
-        return table.with_columns(spelt).with_columns(
-            key=spelling.fold_column(_word),
-            word_case=_case_of(_word),
-            has_capital=_word.str.contains(r"^\p{Lu}"),
+        odd = words.str.contains(f"{spelling.respelt}|{_MAY_NOT_BE_NFC}").arg_true()
+        spelt = words.gather(odd).to_frame().select(spelling.spell_column(_word)).to_series()
+        return (
+            words.scatter(odd, spelt)
+            .to_frame()
+            .with_row_index("row")
+            .with_columns(
+                key=spelling.fold_column(_word),
+                word_case=_case_of(_word),
+                has_capital=_word.str.contains(r"^\p{Uppercase}"),
+            )
         )
 
-    def _settled(
-        self, words: pl.DataFrame, fits: pl.Expr, is_doubtful: pl.Expr
-    ) -> tuple[pl.Series, pl.Series]:
-        """Which words are surely listed, and which may be."""
-        known = pl.repeat(False, words.height, eager=True)
-        doubtful = words["key"].str.contains(" ", literal=True)
-        for chunk in words.filter(_key.str.len_chars() <= MAX_WORD_LENGTH).iter_slices(
-            _WORDS_AT_ONCE
-        ):
-            for found in self.forms_of(chunk.select("row", "key")):
-                found = found.select("row", "case").hstack(
-                    words.select("word_case", "has_capital")[found["row"]]
-                )
-                known.scatter(found.filter(fits)["row"].unique(), True)
-                doubtful.scatter(found.filter(is_doubtful)["row"].unique(), True)
-        return known, doubtful
-
-    def forms_of(self, words: pl.DataFrame) -> list[pl.DataFrame]:
-        """For each index, the stems and endings that make the `key` of each `row`."""
-        spelling = self.lexicon.spelling
+    def forms_of(self, keyed: pl.DataFrame) -> list[tuple[Index, pl.DataFrame]]:
+        """For each index, the forms that have the key of a `row`, beside that word's case."""
+        lexicon, cases = self.lexicon, keyed.select("word_case", "has_capital")
+        keys = keyed.select("row", "key").filter(_key.str.len_chars() <= MAX_WORD_LENGTH)
         retired = [
-            spelling.key(x.row.form) for x in self.lexicon.stems(self.lexicon.retired.values())
+            lexicon.spelling.key(x.row.form) for x in lexicon.stems(lexicon.retired.values())
         ]
         is_retired = pl.col("stem_hash").is_in(pl.Series(retired, dtype=pl.String).hash().implode())
         case = pl.when(is_retired).then(Case.OTHER.value).otherwise(_case).alias("case")
-        return [
-            tables_of(index).forms_of(words).with_columns(case)
-            for index in self.lexicon.indexes
-            if len(index.stems)
-        ]
+        found = []
+        for index in [each for each in lexicon.indexes if len(each.stems)] or lexicon.indexes:
+            chunks = list(keys.iter_slices(_WORDS_AT_ONCE)) or [keys]
+            forms = pl.concat(map(tables_of(index).forms_of, chunks)).with_columns(case)
+            found.append((index, forms.hstack(cases[forms["row"]])))
+        return found
+
+    def _settled(self, keyed: pl.DataFrame, fits: pl.Expr) -> tuple[pl.Series, pl.Series]:
+        """Which words are surely listed, and which may be."""
+        known = pl.repeat(False, keyed.height, eager=True)
+        doubtful = keyed["key"].str.contains(" ", literal=True)
+        for _, forms in self.forms_of(keyed):
+            known.scatter(forms.filter(fits)["row"].unique(), True)
+            doubtful.scatter(forms.filter(IS_DOUBTFUL)["row"].unique(), True)
+        return known, doubtful
 
 
 class Tables:

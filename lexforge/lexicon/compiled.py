@@ -27,7 +27,7 @@ from lexforge.lexicon.analyser import Lexicon
 from lexforge.lexicon.index import SEPARATOR, Index
 from lexforge.lexicon.model import Entry, Lexeme, Paradigm, Pattern, Row
 
-FORMAT = 1
+FORMAT = 2
 _SIGNATURE = b"lexforge lexicon"
 _START = struct.Struct("<16sQQQ")  # signature, format, checksum of all the rest, size of the header
 _ALIGNMENT = 8  # marisa reads words of this size in place
@@ -54,8 +54,8 @@ def to_bytes(lexicon: Lexicon, **about: Any) -> bytes:
     """Compile a lexicon. `about` is any JSON that the file should keep."""
     lexemes, names = lexicon.lexemes, list(lexicon.paradigms)
     whole = Lexicon(lexemes, lexicon.paradigms, lexicon.patterns, lexicon.spelling)
-    (index,) = whole.indexes
-    lemmas = Trie(f"{lexeme.lemma}{SEPARATOR}{n}" for n, lexeme in enumerate(lexemes))
+    (index,), key = whole.indexes, lexicon.spelling.key
+    lemmas = Trie(f"{key(lexeme.lemma)}{SEPARATOR}{n}" for n, lexeme in enumerate(lexemes))
     starts = range(0, len(lexemes), _LEXEMES_PER_BLOCK)
     sections = [
         *(trie.tobytes() for trie in (index.stems, index.endings, lemmas)),
@@ -108,8 +108,9 @@ class CompiledLexicon:
         patterns = [Pattern(regex, _row(ending)) for regex, ending in _unpacked(self._patterns)]
         return Lexicon((), self.index.paradigms, patterns, self.index.spelling, compiled=self)
 
-    def lookup(self, lemma: str) -> list[Lexeme]:
-        records = self._lemmas.keys(lemma.encode(errors="replace").decode() + SEPARATOR)
+    def lookup(self, key: str) -> list[Lexeme]:
+        """The lexemes whose lemma has this key."""
+        records = self._lemmas.keys(key + SEPARATOR)
         numbers = sorted(int(record.rpartition(SEPARATOR)[2]) for record in records)
         return [self.index.lexemes[number] for number in numbers]
 
