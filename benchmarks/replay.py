@@ -2,9 +2,11 @@
 
 It starts from the hr-young lexicon. The reviewer knows the full hbs dictionary, accepts the first
 candidate with a right lemma and right forms, and rejects a word that the dictionary lacks.
+With --acceptance it measures automatic acceptance instead, on samples drawn from one round.
 """
 
 import argparse
+import random
 import subprocess
 import sys
 import tempfile
@@ -12,14 +14,18 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import lexforge
 from benchmarks.timing import SHARED
 from lexforge.counting import word_counts
+from lexforge.curation.acceptance import prospect_of
+from lexforge.curation.bulk import waiting_items
 from lexforge.curation.cards import RANKED, SHOWN, next_card
 from lexforge.curation.rounds import run_round
-from lexforge.curation.verdicts import NO_PARADIGM_FITS, Verdict, decide
+from lexforge.curation.sampling import Trial, assess
+from lexforge.curation.verdicts import NO_PARADIGM_FITS, Verdict, candidates_of, decide
 from lexforge.formats.dix import reading
 from lexforge.lexicon import Lexeme, Lexicon, case_variants
 from lexforge.lexicon.tables import is_optional, table_of
@@ -28,6 +34,7 @@ from lexforge.store.decisions import Action
 
 BULK_ROWS, BULK_PROBABILITY = 12, 0.9  # as on the Bulk screen, but of forms alone
 LONGEST_ENDING = 5
+PRECISIONS, SAMPLES = (0.7, 0.8, 0.9, 0.95, 0.98), 20
 
 
 class Step(NamedTuple):
@@ -159,16 +166,56 @@ def accumulated(steps: Sequence[Step]) -> list[Step]:
     return totals
 
 
-def replay(task: Path, rounds: int, per_round: int) -> tuple[dict[str, list[Step]], int, int]:
+def start(task: Path) -> tuple[lexforge.Project, Reviewer]:
     lexforge.import_lexicon([task / "lexicon.dix"], language="hr", store=task / "young.db")
     project = lexforge.Project(task / "young.db")
     lexforge.add_corpus(project, [task / "evidence.tsv"])
-    young, counts = project.lexicon(), dict(word_counts(project).select("form", "count").rows())
-    unknown = {form: count for form, count in counts.items() if form not in young}
     full = reading.read(SHARED / "data/lexicons/apertium-hbs.metadix.xz", project.language)
     in_use = (lexeme for lexeme in full.lexemes if not lexeme.exclusion)
-    reviewer = Reviewer(Lexicon(in_use, {**young.paradigms, **full.paradigms}))
+    return project, Reviewer(Lexicon(in_use, {**project.lexicon().paradigms, **full.paradigms}))
 
+
+def sampled(
+    words: list[Trial], is_right: dict[str, bool], precision: float, seed: int
+) -> tuple[int, list[bool]]:
+    """Review what `accept` asks for until it accepts or gives up: the cards, and the batch."""
+    trials, reviewed = random.Random(seed).sample(words, len(words)), set()
+    while (found := assess(trials, precision)) and found.needed:
+        reviewed.update(found.needed)
+        trials = [
+            t._replace(is_right=is_right[t.word]) if t.word in reviewed else t for t in trials
+        ]
+    return len(reviewed), [is_right[word] for word in found.vouched] if found else []
+
+
+def report_acceptance(project: lexforge.Project, reviewer: Reviewer) -> None:
+    print(run_round(project).text(), file=sys.stderr)
+    first = {item.word: candidates_of(item)[:1] for item in waiting_items(project, ["new"])}
+    drawn = [Trial(each.word, each.probability, None) for each in prospect_of(project, 0.9).drawn]
+    is_right = {
+        word: reviewer.answer(word, [first[word][0].lexeme])[0].action is Action.ACCEPT
+        for word, *_ in drawn
+    }
+    listed = [each for each in drawn if each.word in reviewer.dictionary]
+    for name, words in (("all likely words", drawn), ("those that the dictionary has", listed)):
+        print(f"{name}: {len(words):,}, {fmean(is_right[each.word] for each in words):.1%} right")
+        print("precision  batches  below it  cards  accepted  lowest")
+        for precision in PRECISIONS:
+            runs = [sampled(words, is_right, precision, seed) for seed in range(SAMPLES)]
+            reached = [fmean(batch) for _, batch in runs if batch]
+            print(
+                f"{precision:9.0%}{len(reached):9}{sum(each < precision for each in reached):10}"
+                f"{fmean(cards for cards, _ in runs):7.0f}"
+                f"{fmean(len(batch) for _, batch in runs):10.0f}",
+                f"{min(reached):7.1%}" if reached else "",
+            )
+
+
+def replay(
+    project: lexforge.Project, reviewer: Reviewer, rounds: int, per_round: int
+) -> tuple[dict[str, list[Step]], int, int]:
+    young, counts = project.lexicon(), dict(word_counts(project).select("form", "count").rows())
+    unknown = {form: count for form, count in counts.items() if form not in young}
     ours = list(by_lexemes(project, reviewer, Unknown(unknown, young), rounds, per_round))
     to_gain, theirs = sum(step.tokens for step, _ in ours), []
     for step, is_known in by_forms(young, reviewer, Unknown(unknown, young), per_round):
@@ -209,11 +256,16 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--per-round", type=int, default=750)
     parser.add_argument("--plot", type=Path, default=Path("replay.png"))
+    parser.add_argument("--acceptance", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as task:
         judge = [sys.executable, SHARED / "judges/paradigms.py"]
         subprocess.run([*judge, "prepare", "hr-young", task, "--seed", options.seed], check=True)
-        report(*replay(Path(task), options.rounds, options.per_round), options.plot)
+        project, reviewer = start(Path(task))
+        if options.acceptance:
+            report_acceptance(project, reviewer)
+        else:
+            report(*replay(project, reviewer, options.rounds, options.per_round), options.plot)
 
 
 if __name__ == "__main__":

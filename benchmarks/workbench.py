@@ -25,16 +25,30 @@ def serving(
     store: str | Path, command: Sequence[str] = (*LEXFORGE, "review", "--port")
 ) -> Iterator[str]:
     """Start a server on a free loopback port, which ends `command`, and yield its URL."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = probe.getsockname()
+    port = free_port()
     variables = {"LEXFORGE_STORE": str(store), "STREAMLIT_SERVER_HEADLESS": "true"}
-    with subprocess.Popen([*command, str(address[1])], env=os.environ | variables) as server:
+    with listening([*command, str(port)], port, variables):
+        yield f"http://127.0.0.1:{port}"
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def listening(command: Sequence[str], port: int, variables: dict[str, str]) -> Iterator[None]:
+    """Run a server for as long as the block, which begins once it takes connections."""
+    with subprocess.Popen(command, env=os.environ | variables) as server:
         try:
             while server.poll() is None:
-                with suppress(ConnectionRefusedError), socket.create_connection(address):
+                with (
+                    suppress(ConnectionRefusedError),
+                    socket.create_connection(("127.0.0.1", port)),
+                ):
                     break
                 time.sleep(0.1)
-            yield f"http://127.0.0.1:{address[1]}"
+            yield
         finally:
             server.kill()
 
