@@ -91,8 +91,8 @@ class Listing:
         for entry in entries:
             pieces, name = entry.pieces, ""
             end: Sequence[str] = ()
-            if len(pieces) > 1 and isinstance(pieces[-1], Pair):
-                pieces, end = pieces[:-1], tuple(map(printed, pieces[-1]))
+            if len(pieces) > 1 and isinstance(fixed := pieces[-1], Pair):
+                pieces, end = pieces[:-1], tuple(map(printed, fixed))
             if pieces and isinstance(last := pieces[-1], Paradigm):
                 pieces, name = pieces[:-1], last.name
                 if name not in self.paradigms:

@@ -17,15 +17,16 @@ def multiword_like(lemma: str, model: Lexeme, lexicon: Lexicon, gap: str = " ") 
     old, new = model.lemma.split(gap), lemma.split(gap)
     spelt = [old, *(form.split(gap) for form in forms)]
     before, after = _unchanging(spelt), _unchanging([words[::-1] for words in spelt])
-    if before >= len(old) - 1 and not 0 < after < len(old):  # only the last word changes, or none
-        same_paradigms = template_of(model, lexicon)[0].lexeme_for(lemma)
-    elif before + after == len(old) - 1 and len(new) > before + 1:
-        ends = (gap + gap.join(words[before + 1 :]) for words in (old, new))
-        ending_alike = _with_other_end(model, *ends, lexicon)
-        same_paradigms = ending_alike and template_of(ending_alike, lexicon)[0].lexeme_for(lemma)
-    else:
-        same_paradigms = None
-    return same_paradigms or _form_by_form(lemma, model, rows, gap)
+    only_last_changes = before >= len(old) - 1 and not 0 < after < len(old)
+    found = template_of(model, lexicon)[0].lexeme_for(lemma)
+    if found and (only_last_changes or len(new) == len(old)):
+        return found
+    if after and before + after == len(old) - 1 and len(new) > before + 1:  # one inner word changes
+        old_end, new_end = (gap + gap.join(words[before + 1 :]) for words in (old, new))
+        alike = _with_other_end(model, old_end, new_end, lexicon)
+        if alike and (found := template_of(alike, lexicon)[0].lexeme_for(lemma)):
+            return found
+    return _form_by_form(lemma, model, rows, gap)
 
 
 def _unchanging(forms: Sequence[Sequence[str]]) -> int:
@@ -35,7 +36,7 @@ def _unchanging(forms: Sequence[Sequence[str]]) -> int:
 
 
 def _with_other_end(model: Lexeme, old: str, new: str, lexicon: Lexicon) -> Lexeme | None:
-    """ "look off" from "look up"; None if those words lie in a paradigm."""
+    """Make "look off" from "look up"; None if those words lie in a paradigm."""
 
     def swap(text: str) -> str:
         return text.removesuffix(old) + new if text.endswith(old) else text

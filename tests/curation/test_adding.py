@@ -37,6 +37,7 @@ OTHER_STYLES = f"""<dictionary><pardefs>
 <e lm="kador"><par n="k"/><i>ador</i><par n="n"/></e><e lm="kilo"><i>kilo</i><par n="n"/></e>
 <e lm="mamm"><par n="m"/><i>amm</i><par n="n"/></e><e lm="aval"><i>aval</i><par n="n"/></e>
 <e lm="rule of law"><i>rule</i><par n="n"/><p><l> of law</l><r><g> of law</g></r></p></e>
+<e lm="rule of law" r="LR"><i>rule</i><par n="n"/><p><l> o'law</l><r><g> of law</g></r></p></e>
 <e lm="runner-up"><i>runner</i><par n="n"/><p><l>-up</l><r><g>-up</g></r></p></e>
 <e lm="ice cube"><i>ice<b/>cube</i><par n="n"/></e>
 <e lm="Velika Gorica"><p><l>Velika Gorica</l><r>Velika Gorica<s n="sg"/><s n="nom"/></r></p></e>
@@ -121,6 +122,10 @@ def test_what_the_model_leaves_open_is_not_guessed(english, lemma, like, message
 )
 def test_each_word_inflects_as_the_models(english, lemma, like, other_form):
     assert forms(english, add_lexeme(english, lemma, like=like)) == {lemma, other_form}
+
+
+def test_another_spelling_of_the_fixed_words_is_kept_with_them(english):
+    assert "courts o'law" in forms(english, add_lexeme(english, "court of law", like="rule of law"))
 
 
 def test_words_that_an_induced_paradigm_holds_are_replaced_too():
