@@ -11,8 +11,8 @@ import pycrfsuite
 
 from lexforge.files.conllu import read_conllu
 from lexforge.project import Project
-from lexforge.tagging.lookup import Lookup
-from lexforge.tagging.passages import shape_of
+from lexforge.tagging.features import shape_of
+from lexforge.tagging.lookup import LexiconLookup
 
 
 def described(path, store):
@@ -20,7 +20,7 @@ def described(path, store):
     sentences = list(read_conllu(Path(path)))
     project = Project(store)
     forms = {word.form for sentence in sentences for word in sentence.words}
-    listings = Lookup(project, project.language, lenient=False).listings(forms)
+    listings = LexiconLookup(project, project.language, lenient=False).tags_of(forms)
     for sentence in sentences:
         yield sentence, list(features([word.form for word in sentence.words], listings))
 

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from benchmarks.timing import LEXFORGE, SHARED, measure
-from lexforge.segmentation.evaluation import Pair, folds_of, predict, score, unseen_in
+from lexforge.segmentation.evaluation import Attempt, folds_of, predict, score, unseen_in
 from lexforge.segmentation.formats import read_segmentations
 from lexforge.segmentation.options import Kind, Options, Split
 from lexforge.segmentation.segmenter import train_segmenter
@@ -42,7 +42,7 @@ def report(name, pairs):
 def report_both_ways(name, segmenter, gold):
     report(name, predict(segmenter, gold))
     apart = segmenter.segment([each.word for each in gold], together=False)
-    report(f"{name}, apart", list(map(Pair, gold, apart)))
+    report(f"{name}, apart", list(map(Attempt, gold, apart)))
 
 
 def russian(folder, default):

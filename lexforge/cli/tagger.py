@@ -19,7 +19,7 @@ from lexforge.cli.common import (
 app = typer.Typer(no_args_is_help=True, help="Train, run, evaluate and compare taggers.")
 
 
-class Kind(StrEnum):
+class TaggerKind(StrEnum):
     CRF = "crf"
     NEURAL = "neural"
 
@@ -47,7 +47,7 @@ def train(
     dev: Annotated[
         list[Path] | None, typer.Option(help="CoNLL-U for early stopping. May be repeated.")
     ] = None,
-    kind: Annotated[Kind, typer.Option(case_sensitive=False)] = Kind.CRF,
+    kind: Annotated[TaggerKind, typer.Option(case_sensitive=False)] = TaggerKind.CRF,
     layers: Annotated[str, typer.Option(help="Any of tags,parse,ner,srl (neural).")] = "tags",
     nonstandard: Annotated[
         list[Path] | None, typer.Option(help="Non-standard CoNLL-U, to mix in at 1:1.")

@@ -3,7 +3,8 @@
 import io
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,12 +17,8 @@ from lexforge.files import targets
 from lexforge.files.writing import replacing
 
 MANIFEST = "manifest.json"
-# A changed byte may make zipfile take a member for encrypted (RuntimeError) or seek before the
-# start (OSError), and NumPy ask for an array of any size.
-_DAMAGE = (
-    *(zipfile.BadZipFile, EOFError, RuntimeError, OSError),
-    *(KeyError, TypeError, ValueError, MemoryError),
-)
+# A changed byte may make zipfile take a member for encrypted, or seek before the start.
+_DAMAGED_ARCHIVE = zipfile.BadZipFile, EOFError, RuntimeError, OSError
 
 
 class ModelFileError(LexforgeError):
@@ -66,13 +63,19 @@ def check_target(path: Path) -> None:
 
 def load_model(path: Path, kind: str, format_number: int) -> SavedModel:
     """Read a model of this kind and format."""
-    with path.open("rb") as file:
-        try:
-            return _read(path, zipfile.ZipFile(file), kind, format_number)
-        except _DAMAGE as error:
-            raise ModelFileError(
-                f"{path} is damaged or is not a lexforge model ({error}). Train it again."
-            ) from None
+    with path.open("rb") as file, unpacking(path, *_DAMAGED_ARCHIVE):
+        return _read(path, zipfile.ZipFile(file), kind, format_number)
+
+
+@contextmanager
+def unpacking(path: Path, *also: type[Exception]) -> Iterator[None]:
+    """Blame the file for a missing or malformed part, but not for a lack of memory."""
+    try:
+        yield
+    except (KeyError, TypeError, ValueError, *also) as error:
+        raise ModelFileError(
+            f"{path} is damaged or is not a lexforge model ({error}). Train it again."
+        ) from None
 
 
 def _read(path: Path, archive: zipfile.ZipFile, kind: str, format_number: int) -> SavedModel:

@@ -1,35 +1,62 @@
 """What the neural taggers and segmenters both need of torch and of pretrained encoders."""
 
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from lexforge.errors import LexforgeError, MissingExtraError
+from lexforge.errors import LexforgeError
+from lexforge.learning import require
+from lexforge.learning.arrays import NamedArrays
+
+Input, Output = TypeVar("Input"), TypeVar("Output")
+
+# torch keeps a compiled kernel for each of the last 1,024 array shapes. Batches seldom repeat a
+# shape, so that would only fill gigabytes.
+for _cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+    os.environ.setdefault(_cache, "64")
 
 
+@cache
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def fast_products() -> torch.autocast:
+def to_tensor(array: NDArray[Any]) -> Tensor:
+    return torch.from_numpy(array).to(best_device())
+
+
+@contextmanager
+def explaining_gpu_memory() -> Iterator[None]:
+    try:
+        yield
+    except torch.cuda.OutOfMemoryError:
+        raise LexforgeError(
+            "The GPU has too little free memory. Stop what else runs on it, or use the "
+            "processor: put CUDA_VISIBLE_DEVICES= before the command."
+        ) from None
+
+
+def mixed_precision() -> torch.autocast:
     """Multiply matrices in bfloat16 on a processor with instructions for it: twice as fast."""
     # Only a recent torch can tell.
     abilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return torch.autocast("cpu", torch.bfloat16, enabled=bool(abilities.get("avx512_bf16")))
 
 
-@contextmanager
-def thread_for_each_core() -> Iterator[ThreadPoolExecutor]:
-    """A batch's operations are too small for torch to share among cores, but batches are many."""
+def infer(predict: Callable[[Input], Output], batches: Iterable[Input]) -> Iterator[Output]:
+    """`map` without gradients, a batch on each core: one batch is too small to share out."""
     cores = torch.get_num_threads()
     pool = ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,))
     try:
-        yield pool
+        with explaining_gpu_memory():
+            yield from pool.map(torch.inference_mode()(predict), batches)
     finally:
         pool.shutdown(cancel_futures=True)
         torch.set_num_threads(cores)
@@ -44,36 +71,35 @@ def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
     return values * (draws >= int((rate - 0.5) * 2**16)).to(values.dtype).mul_(1 / (1 - rate))
 
 
-def weights_of(network: nn.Module) -> dict[str, NDArray[Any]]:
-    """As a model file holds them. They are views, and change if the network is trained further."""
+def weights_of(network: nn.Module) -> NamedArrays:
     return {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
 
 
-def load_weights(network: nn.Module, arrays: Mapping[str, NDArray[Any]]) -> None:
-    network.load_state_dict({name: torch.from_numpy(arrays[name]) for name in network.state_dict()})
+def load_weights(network: nn.Module, arrays: NamedArrays) -> None:
+    for name, tensor in network.state_dict().items():
+        if arrays[name].shape != tensor.shape:
+            raise ValueError(f"{name} has the wrong shape")
+        tensor.copy_(torch.from_numpy(arrays[name]))
 
 
+@explaining_gpu_memory()
 def load_encoder(name: str, depth: float = 1, **tokenizer_options: Any) -> tuple[Any, Any]:
     """The tokenizer and the model of a Hugging Face name or folder. Neither may run its own code.
 
     `depth` is the share of the layers to keep.
     """
-    try:
-        from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
-    except ImportError:
-        raise MissingExtraError("transformers") from None
+    require("transformers", "transformers")
+    from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
+
     logging.set_verbosity_error()
     logging.disable_progress_bar()
+    safe = {"trust_remote_code": False}
     try:
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config = AutoConfig.from_pretrained(name, **safe)
         if depth < 1:
             config.num_hidden_layers = max(1, round(config.num_hidden_layers * depth))
-        tokenizer = AutoTokenizer.from_pretrained(
-            name, trust_remote_code=False, **tokenizer_options
-        )
-        model = AutoModel.from_pretrained(
-            name, config=config, trust_remote_code=False, use_safetensors=True
-        )
+        tokenizer = AutoTokenizer.from_pretrained(name, **safe, **tokenizer_options)
+        model = AutoModel.from_pretrained(name, config=config, use_safetensors=True, **safe)
     except (OSError, ValueError) as error:
         raise LexforgeError(
             f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]} "

@@ -1,6 +1,7 @@
 """Reviewers' corrections: making them, undoing them, and training on them."""
 
 from collections.abc import Sequence
+from types import EllipsisType
 
 from lexforge import progress
 from lexforge.curation.adding import describe
@@ -10,7 +11,7 @@ from lexforge.project import Project
 from lexforge.segmentation.linked import Linked, decoded, lexemes_named, save, standing_for
 from lexforge.segmentation.model import Segmentation, typed_like, with_guessed_types
 from lexforge.segmentation.notation import parse_formation, parse_morphs, parse_simplexes, tidied
-from lexforge.store import segmentations
+from lexforge.store import Connection, segmentations
 from lexforge.store.segmentations import BY_PEOPLE, Origin
 
 
@@ -33,22 +34,25 @@ def correct(
     *,
     formation: str | None = None,
     simplexes: str | None = None,
+    seen: Linked | EllipsisType | None = ...,
 ) -> Linked:
     """Store a reviewer's segmentation, typed as in a file. A layer that is left out is kept.
 
-    Morphs without types take them from the segmentation that they replace.
+    Morphs without types take them from the segmentation that they replace. With `seen`, the
+    save is refused if somebody else has replaced that one meanwhile.
     """
     new = Segmentation(parse_morphs(lexeme.lemma, tidied(morphs)))
+    reflexives = project.language.reflexives
     with project.store.writing() as db:
         guessed = with_guessed_types([new])[0]
-        if before := standing_for(db, lexeme):
+        if before := standing_for(db, lexeme) if seen is ... else _unchanged(db, lexeme, seen):
             old = before.segmentation
             guessed = new if new.typed else typed_like(new, before.guessed)
             new = old._replace(morphs=(guessed if old.typed else new).morphs, confidence=None)
         if formation is not None:
             new = new._replace(formation=parse_formation(lexeme.lemma, tidied(formation)))
         if simplexes is not None:
-            new = new._replace(simplexes=parse_simplexes(tidied(simplexes)))
+            new = new._replace(simplexes=parse_simplexes(tidied(simplexes), reflexives))
         linked = Linked(lexeme, new, Origin.REVIEWED, reviewer, guessed)
         save(db, [linked])
     return linked
@@ -66,11 +70,16 @@ def undo_correction(project: Project, seen: Linked) -> Linked | None:
     if seen.origin is not Origin.REVIEWED:
         raise LexforgeError(f"{lemma!r} has no correction to undo: its morphs are {seen.origin}.")
     with project.store.writing() as db:
-        standing = standing_for(db, seen.lexeme)
-        if not standing or standing.listing_row() != seen.listing_row():
-            raise LexforgeError(f"The morphs of {lemma!r} have changed meanwhile. Look again.")
+        _unchanged(db, seen.lexeme, seen)
         segmentations.delete_standing(db, seen.lexeme.id)
         return standing_for(db, seen.lexeme)
+
+
+def _unchanged(db: Connection, lexeme: Lexeme, seen: Linked | None) -> Linked | None:
+    standing = standing_for(db, lexeme)
+    if (standing and standing.listing_row()) != (seen and seen.listing_row()):
+        raise LexforgeError(f"The morphs of {lexeme.lemma!r} have changed meanwhile. Look again.")
+    return standing
 
 
 def training_data(project: Project, given: Sequence[Segmentation] = ()) -> list[Segmentation]:

@@ -11,6 +11,7 @@ from lexforge import progress
 from lexforge.curation.agreement import Agreement, clustered_alpha
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexicon
+from lexforge.segmentation.base import Segmenter
 from lexforge.segmentation.model import (
     ROOT,
     Morph,
@@ -20,10 +21,10 @@ from lexforge.segmentation.model import (
     with_guessed_types,
 )
 from lexforge.segmentation.options import Options, Split
-from lexforge.segmentation.segmenter import Segmenter, train_segmenter
+from lexforge.segmentation.segmenter import train_segmenter
 
 
-class Pair(NamedTuple):
+class Attempt(NamedTuple):
     gold: Segmentation
     predicted: Segmentation
 
@@ -39,7 +40,7 @@ class Fold(NamedTuple):
     test: list[Segmentation]
 
 
-def pair_up(gold: Sequence[Segmentation], predicted: Sequence[Segmentation]) -> list[Pair]:
+def pair_up(gold: Sequence[Segmentation], predicted: Sequence[Segmentation]) -> list[Attempt]:
     """Match each gold word with its prediction."""
     answered = {each.word for each in predicted}
     if missing := [each.word for each in gold if each.word not in answered]:
@@ -52,8 +53,8 @@ def pair_up(gold: Sequence[Segmentation], predicted: Sequence[Segmentation]) -> 
 
 def predict(
     segmenter: Segmenter, gold: Sequence[Segmentation], lexicon: Lexicon | None = None
-) -> list[Pair]:
-    return list(map(Pair, gold, segmenter.segment([each.word for each in gold], lexicon)))
+) -> list[Attempt]:
+    return list(map(Attempt, gold, segmenter.segment([each.word for each in gold], lexicon)))
 
 
 def unseen_in(training: Iterable[Segmentation], gold: Sequence[Segmentation]) -> list[Segmentation]:
@@ -63,13 +64,13 @@ def unseen_in(training: Iterable[Segmentation], gold: Sequence[Segmentation]) ->
     raise LexforgeError("Every gold word is also a training word, so none is left to score.")
 
 
-def score(pairs: Sequence[Pair]) -> dict[str, float]:
+def score(pairs: Sequence[Attempt]) -> dict[str, float]:
     """Percentages, by name. Types count where both sides have them; absent layers get no score."""
     typed = _both_typed(pairs)
     if not typed:
         if with_types := sum(gold.typed and predicted.typed for gold, predicted in pairs):
             progress.note(f"Types are not scored: {len(pairs) - with_types:,} word(s) have none.")
-        pairs = [Pair(gold.untyped(), predicted.untyped()) for gold, predicted in pairs]
+        pairs = [Attempt(gold.untyped(), predicted.untyped()) for gold, predicted in pairs]
     scores = {"word_accuracy": _share(spans_of(g.morphs) == spans_of(p.morphs) for g, p in pairs)}
     if typed:
         scores["untyped_word_accuracy"] = _share(_cuts(g) == _cuts(p) for g, p in pairs)
@@ -99,7 +100,7 @@ def score(pairs: Sequence[Pair]) -> dict[str, float]:
     return scores
 
 
-def score_roots(pairs: Sequence[Pair]) -> list[RootScore]:
+def score_roots(pairs: Sequence[Attempt]) -> list[RootScore]:
     """How well each gold root is recognised, those most often missed first."""
     typed = _both_typed(pairs)
     words, recognised = Counter[str](), Counter[str]()
@@ -140,9 +141,9 @@ def folds_of(
 
 def cross_validate(
     folds: Iterable[Fold], options: Options, lexicon: Lexicon | None = None
-) -> list[Pair]:
+) -> list[Attempt]:
     """Train on each fold, and pool the predictions for its test words."""
-    pairs: list[Pair] = []
+    pairs: list[Attempt] = []
     for number, (training, test) in enumerate(folds, 1):
         progress.note(f"Fold {number}: {len(training):,} training and {len(test):,} test words.")
         if test:
@@ -160,7 +161,7 @@ def agreement(
     if lone := {each.word for each in first} ^ {each.word for each in second}:
         progress.note(f"Left out {len(lone):,} word(s) that only one file has.")
 
-    layers: dict[str, tuple[Sequence[Pair], Callable[[Segmentation], Sequence[Hashable]]]] = {
+    layers: dict[str, tuple[Sequence[Attempt], Callable[[Segmentation], Sequence[Hashable]]]] = {
         "boundaries": (pairs, lambda each: _gaps(each, _cuts(each))),
         "typed_letters": (pairs if _both_typed(pairs) else [], _letter_labels),
         "formation": (
@@ -179,17 +180,17 @@ def agreement(
     return {name: alpha for name, alpha in alphas.items() if alpha}
 
 
-def _matched(first: Iterable[Segmentation], second: Iterable[Segmentation]) -> Iterator[Pair]:
-    """Pair by spelling, and homographs in their order. The last one serves any that remain."""
+def _matched(first: Iterable[Segmentation], second: Iterable[Segmentation]) -> Iterator[Attempt]:
+    """Attempt by spelling, and homographs in their order. The last one serves any that remain."""
     waiting = defaultdict[str, deque[Segmentation]](deque)
     for each in second:
         waiting[each.word].append(each)
     for each in first:
         if others := waiting.get(each.word):
-            yield Pair(each, others.popleft() if len(others) > 1 else others[0])
+            yield Attempt(each, others.popleft() if len(others) > 1 else others[0])
 
 
-def _both_typed(pairs: Sequence[Pair]) -> bool:
+def _both_typed(pairs: Sequence[Attempt]) -> bool:
     return all(gold.typed and predicted.typed for gold, predicted in pairs)
 
 
@@ -233,7 +234,7 @@ def _share(successes: Iterable[bool]) -> float:
 
 
 def _overlap(
-    name: str, pairs: Sequence[Pair], places: Callable[[Segmentation], set[int]]
+    name: str, pairs: Sequence[Attempt], places: Callable[[Segmentation], set[int]]
 ) -> dict[str, float]:
     sets = [(places(gold), places(predicted)) for gold, predicted in pairs]
     right = sum(len(gold & predicted) for gold, predicted in sets)

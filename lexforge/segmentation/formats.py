@@ -10,6 +10,7 @@ from typing import Any
 from corpora.tables import samples, split
 from lexforge import progress
 from lexforge.files.opening import as_our_errors, read_lines
+from lexforge.languages import find_language
 from lexforge.segmentation.model import Morph, Segmentation, spelling
 from lexforge.segmentation.notation import (
     ZERO,
@@ -35,6 +36,7 @@ SLOVENE_HEADER = (
 MAX_HEADING_ROWS = 5
 
 _SAMPLE_LINES = 200
+_SLOVENE = find_language("sl")  # the five columns are those of a Slovene data set
 # What the commands' listings call the five columns. They print only those that they have.
 _LISTING_HEADER = ("form", "word_class", "morphs", "formation", "simplexes", "confidence")
 # The last cell of a row that a model made, with its confidence.
@@ -159,7 +161,7 @@ def _from_cells(cells: list[str], columns: list[int | None] | None) -> Segmentat
     return Segmentation(
         parse_morphs(word, morphs),
         parse_formation(word, formation),
-        parse_simplexes(simplexes),
+        parse_simplexes(simplexes, _SLOVENE.reflexives),
         second,
         _confidence(confidence),
     )

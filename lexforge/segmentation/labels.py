@@ -20,40 +20,40 @@ class Label(NamedTuple):
     zeros_after: tuple[str, ...] = ()
 
 
-class Piece(NamedTuple):
+class LabelledSpan(NamedTuple):
     start: int
     end: int
     label: int  # a position in the list of labels
 
 
-class Example(NamedTuple):
+class LabelledWord(NamedTuple):
     word: str  # in lower case
-    pieces: tuple[Piece, ...]
+    spans: tuple[LabelledSpan, ...]
 
 
-def encode(words: Iterable[Sequence[Morph]]) -> tuple[list[Example], list[Label]]:
+def encode(words: Iterable[Sequence[Morph]]) -> tuple[list[LabelledWord], list[Label]]:
     """Training examples, and the labels that they use."""
     numbers: dict[Label, int] = {}
     examples = []
     for morphs in words:
         written = [place for place, morph in enumerate(morphs) if morph.text]
-        pieces: list[Piece] = []
+        spans: list[LabelledSpan] = []
         for place, following in zip(written, [*written[1:], len(morphs)], strict=True):
             label = Label(
                 morphs[place].type,
-                () if pieces else tuple(zero.type for zero in morphs[:place]),
+                () if spans else tuple(zero.type for zero in morphs[:place]),
                 tuple(zero.type for zero in morphs[place + 1 : following]),
             )
-            start = pieces[-1].end if pieces else 0
+            start = spans[-1].end if spans else 0
             number = numbers.setdefault(label, len(numbers))
-            pieces.append(Piece(start, start + len(morphs[place].text), number))
-        examples.append(Example(fold_case(spelling(morphs)), tuple(pieces)))
+            spans.append(LabelledSpan(start, start + len(morphs[place].text), number))
+        examples.append(LabelledWord(fold_case(spelling(morphs)), tuple(spans)))
     return examples, list(numbers)
 
 
-def decode(word: str, pieces: Iterable[Piece], labels: Sequence[Label]) -> tuple[Morph, ...]:
+def decode(word: str, spans: Iterable[LabelledSpan], labels: Sequence[Label]) -> tuple[Morph, ...]:
     morphs: list[Morph] = []
-    for start, end, number in pieces:
+    for start, end, number in spans:
         kind, before, after = labels[number]
         morph = Morph(word[start:end], kind)
         morphs += (*map(_ZERO, before), morph, *map(_ZERO, after)) if before or after else (morph,)

@@ -8,10 +8,11 @@ from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.model import word_class_of
 from lexforge.project import Project
+from lexforge.segmentation.base import Segmenter, is_plain_word
 from lexforge.segmentation.linked import Linked, count_by_origin, save
 from lexforge.segmentation.model import Segmentation, with_guessed_types
 from lexforge.segmentation.options import Kind, Options
-from lexforge.segmentation.segmenter import Segmenter, is_plain_word, train_segmenter
+from lexforge.segmentation.segmenter import train_segmenter
 from lexforge.store import Connection, segmentations
 from lexforge.store.lexemes import Condition
 from lexforge.store.segmentations import BY_PEOPLE, REVIEWED, Origin

@@ -5,12 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from itertools import accumulate, islice
+from pathlib import Path
 from typing import NamedTuple
+
+from lexforge.files.opening import read_toml
 
 PREFIX, ROOT, SUFFIX, ENDING, POSTFIX = "PREF", "ROOT", "SUFF", "END", "POSTFIX"
 TYPES = (PREFIX, ROOT, SUFFIX, ENDING, POSTFIX, "LINK", "HYPH", "STEM", "INTERFIX")
 # The work on a word grows with the square of its length.
 MAX_LETTERS = 100
+MIN_ROOT_LETTERS = 3  # of a root that is only guessed
 
 
 class Morph(NamedTuple):
@@ -18,7 +22,7 @@ class Morph(NamedTuple):
     type: str = ""
 
 
-class Span(NamedTuple):
+class MorphSpan(NamedTuple):
     start: int
     end: int
     type: str
@@ -64,11 +68,11 @@ def spelling(morphs: Iterable[Morph]) -> str:
     return "".join([morph.text for morph in morphs])
 
 
-def spans_of(morphs: Sequence[Morph]) -> list[Span]:
+def spans_of(morphs: Sequence[Morph]) -> list[MorphSpan]:
     """Where each morph lies in the word. Zero morphemes lie nowhere."""
     ends = accumulate(len(morph.text) for morph in morphs)
     return [
-        Span(end - len(morph.text), end, morph.type)
+        MorphSpan(end - len(morph.text), end, morph.type)
         for morph, end in zip(morphs, ends, strict=True)
         if morph.text
     ]
@@ -82,8 +86,9 @@ def fold_case(word: str) -> str:
 
 @cache
 def is_vowel(letter: str) -> bool:
-    """In the Latin or the Cyrillic script, whatever its accents."""
-    return letter != "й" and unicodedata.normalize("NFD", letter.lower())[0] in "aeiouyаеиоуыэюяіє"
+    letters = read_toml(Path(__file__).with_name("vowels.toml"))
+    plain = unicodedata.normalize("NFD", letter.lower())[0]
+    return letter not in letters["consonants"] and plain in "".join(letters["vowels"].values())
 
 
 def with_guessed_types(segmentations: Sequence[Segmentation]) -> list[Segmentation]:
@@ -108,18 +113,20 @@ def with_guessed_types(segmentations: Sequence[Segmentation]) -> list[Segmentati
 def typed_like(new: Segmentation, old: Segmentation) -> Segmentation:
     """Give untyped morphs the types that their letters have in another cut of the same word.
 
-    Of the pieces of a root, the longest stays the root.
+    A root goes to the morph with most of its letters, if possible to one long enough for a root.
     """
-    ends = list(accumulate(len(morph.text) for morph in new.morphs))
-    old_spans = spans_of(old.morphs)
+    ends = accumulate(len(morph.text) for morph in new.morphs)
+    letters = [range(end - len(m.text), end) for m, end in zip(new.morphs, ends, strict=True)]
+    places, old_spans = range(len(letters)), spans_of(old.morphs)
 
-    def overlap(place: int, span: Span) -> int:
-        return min(ends[place], span.end) - max(
-            ends[place] - len(new.morphs[place].text), span.start
-        )
+    def overlap(place: int, span: MorphSpan) -> int:
+        return sum(span.start <= letter < span.end for letter in letters[place])
 
-    places = range(len(new.morphs))
-    roots = [max(places, key=partial(overlap, span=s)) for s in old_spans if s.type == ROOT]
+    def claim(root: MorphSpan, place: int) -> tuple[bool, int]:
+        shared = overlap(place, root)
+        return shared > 0 and len(letters[place]) >= MIN_ROOT_LETTERS, shared
+
+    roots = [max(places, key=partial(claim, span)) for span in old_spans if span.type == ROOT]
     morphs = []
     for place, (text, _) in enumerate(new.morphs):
         kind = max(old_spans, key=partial(overlap, place)).type

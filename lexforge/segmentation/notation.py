@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from lexforge.errors import LexforgeError, did_you_mean
@@ -15,8 +15,7 @@ _TYPE_NAMES = {name: name for name in TYPES} | {"POST": "POSTFIX", "HYPN": "HYPH
 _TYPED_MORPH = re.compile(r"(.*?):([A-Za-z]+)(?:/|$)")
 _TYPED_WORD = re.compile(r":[A-Za-z]+$")
 _NOTHING = ("", "-", "/", "_")
-# The reflexive pronoun belongs to its verb: smejati se.
-_BETWEEN_SIMPLEXES = re.compile(r"\s*[,;|/+]\s*|\s++(?!s[ei]\b)")
+_BETWEEN_SIMPLEXES = re.compile(r"[,;|/+]")
 
 
 class SegmentationError(LexforgeError):
@@ -56,8 +55,13 @@ def parse_formation(word: str, text: str) -> tuple[Morph, ...]:
     return _align(word, morphs)[0] or tuple(morphs)
 
 
-def parse_simplexes(text: str) -> tuple[str, ...]:
-    return tuple(each for each in _BETWEEN_SIMPLEXES.split(text) if each not in _NOTHING)
+def parse_simplexes(text: str, reflexives: Collection[str]) -> tuple[str, ...]:
+    """A reflexive pronoun belongs to its verb: "smejati se"."""
+    found: list[str] = []
+    for part in _BETWEEN_SIMPLEXES.split(text):
+        for place, word in enumerate(part.split()):
+            found.append(f"{found.pop()} {word}" if place and word in reflexives else word)
+    return tuple(each for each in found if each not in _NOTHING)
 
 
 def show_morphs(morphs: Sequence[Morph], *, types: bool = True) -> str:

@@ -5,9 +5,8 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from lexforge.lexicon.templates import shared_prefix
-from lexforge.segmentation.model import Segmentation, fold_case
+from lexforge.segmentation.model import MIN_ROOT_LETTERS, Segmentation, fold_case
 
-MIN_ROOT_LETTERS = 3
 MAX_CHANGED_LETTERS = 2
 
 

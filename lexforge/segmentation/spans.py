@@ -4,13 +4,15 @@ Arrays hold words of one length, so nothing is ever padded or masked.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-Indices = NDArray[np.intp]
+from lexforge.learning.arrays import Indices
+
+Item = TypeVar("Item")
 
 
 @cache
@@ -20,23 +22,13 @@ def all_spans(length: int) -> tuple[Indices, Indices]:
     return starts, ends
 
 
-def span_number(start: int, end: int) -> int:
+def span_number(start: Any, end: Any) -> Any:
+    """Of one span, or of arrays of starts and ends."""
     return end * (end - 1) // 2 + start
 
 
-def by_length(words: Iterable[str]) -> list[Indices]:
-    """The positions of the words, grouped by the words' length."""
+def by_length(items: Iterable[Item], word: Callable[[Item], str] = str) -> dict[int, list[Item]]:
     groups = defaultdict(list)
-    for position, word in enumerate(words):
-        groups[len(word)].append(position)
-    return [np.array(group) for group in groups.values()]
-
-
-def in_batches(positions: Indices, size: int) -> list[Indices]:
-    """Nearly equal parts of at most this size."""
-    return np.array_split(positions, -(-len(positions) // size))
-
-
-def code_points(words: list[str]) -> NDArray[np.uint32]:
-    """Words of one length as an array [word, letter]."""
-    return np.frombuffer("".join(words).encode("utf-32-le"), "<u4").reshape(len(words), -1)
+    for item in items:
+        groups[len(word(item))].append(item)
+    return groups

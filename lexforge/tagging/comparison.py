@@ -1,18 +1,20 @@
 """Several taggers on one gold file: accuracy by text type, and which differences are real."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from operator import eq
 from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.errors import LexforgeError, MissingExtraError
+from lexforge.errors import LexforgeError
 from lexforge.files.conllu import EMPTY, Sentence
 from lexforge.files.writing import replacing
-from lexforge.tagging.alignment import Pair, Placed, align, placed_words
-from lexforge.tagging.arrays import Flags
+from lexforge.learning import require
+from lexforge.learning.arrays import Mask
+from lexforge.tagging.alignment import Alignment
 from lexforge.tagging.model import Layer
 from lexforge.tagging.schemes import Decoder, Positional, from_universal, positional_tags
 from lexforge.tagging.tags import Tag
@@ -26,7 +28,7 @@ TYPE_COMMENTS = ("text_type", "genre")
 MEASURES = ("tag", "lemma", *(name.replace("_", " ") for name in Positional._fields))
 
 
-class Concordance(NamedTuple):
+class CochranTest(NamedTuple):
     cochran_q: float
     p: float
     kendall_w: float
@@ -53,29 +55,21 @@ def compare_taggers(
     if not 0 < len(predicted) <= MAX_TAGGERS:
         raise LexforgeError(f"Give 1 to {MAX_TAGGERS} files to compare, not {len(predicted)}.")
     files = [read_treebank(path, encoding) for path in (gold, *predicted)]
-    gold_words, *outputs = sides = [list(placed_words(sentences)) for sentences in files]
-    decoders = []
-    found = positional_tags([[each.word for each in side] for side in sides])
-    for path, decoder in zip((gold, *predicted), found, strict=True):
-        if decoder is None:
-            raise LexforgeError(
-                f"{path} has no UPOS, and its XPOS is not MULTEXT-East, PDT or Slovak National "
-                "Corpus tags. Add UPOS and FEATS to it."
-            )
-        decoders.append(decoder)
-    outcomes = np.stack(
-        [
-            _outcomes_of(gold_words, output, decoders[0], decoder)
-            for output, decoder in zip(outputs, decoders[1:], strict=True)
-        ],
-        axis=-1,
-    )
-    tagged = {id(sentence) for sentence in files[0] if has_layer(sentence, Layer.TAGS)}
+    found = positional_tags([[word for each in file for word in each.words] for file in files])
+    decoders = [decoder for decoder in found if decoder]
+    if None in found:
+        raise LexforgeError(
+            f"{(gold, *predicted)[found.index(None)]} has no UPOS, and its XPOS is not "
+            "MULTEXT-East, PDT or Slovak National Corpus tags. Add UPOS and FEATS to it."
+        )
+    outputs = zip(files[1:], decoders[1:], strict=True)
+    outcomes = np.dstack([_outcomes(Alignment.of(files[0], o), decoders[0], d) for o, d in outputs])
     counted = np.array(
         [
-            [id(sentence) in tagged, word.lemma != EMPTY]
-            + [id(sentence) in tagged and bool(value) for value in decoders[0](Tag.of(word))]
-            for word, sentence, _, _ in gold_words
+            [tagged, word.lemma != EMPTY, *(tagged and bool(v) for v in decoders[0](Tag.of(word)))]
+            for sentence in files[0]
+            for tagged in [has_layer(sentence, Layer.TAGS)]
+            for word in sentence.words
         ]
     )
     types = np.repeat(list(_text_types(files[0], by)), [len(each.words) for each in files[0]])
@@ -92,7 +86,7 @@ def compare_taggers(
     ]
 
 
-def concordance(right: Flags) -> Concordance:
+def cochran_test(right: Mask) -> CochranTest:
     """Cochran's test on a matrix of words by taggers, and Kendall's W of the words' rankings."""
     from scipy.stats import chi2
 
@@ -100,18 +94,18 @@ def concordance(right: Flags) -> Concordance:
     by_tagger, by_word = right.sum(axis=0).astype(float), right.sum(axis=1)
     disagreement = (by_word * (taggers - by_word)).sum()
     if not disagreement:
-        return Concordance(0.0, 1.0, 0.0)
+        return CochranTest(0.0, 1.0, 0.0)
     spread = ((by_tagger - by_tagger.mean()) ** 2).sum()
     q = float(taggers * (taggers - 1) * spread / disagreement)
-    return Concordance(q, float(chi2.sf(q, taggers - 1)), q / (words * (taggers - 1)))
+    return CochranTest(q, float(chi2.sf(q, taggers - 1)), q / (words * (taggers - 1)))
 
 
-def homogeneous_groups(right: Flags) -> list[range]:
+def homogeneous_groups(right: Mask) -> list[range]:
     """The longest runs of columns, which are in order of accuracy, that do not differ."""
     groups: list[range] = []
     for start in range(right.shape[1]):
         end = start + 1
-        while end < right.shape[1] and concordance(right[:, start : end + 1]).p >= SIGNIFICANCE:
+        while end < right.shape[1] and cochran_test(right[:, start : end + 1]).p >= SIGNIFICANCE:
             end += 1
         if not groups or end > groups[-1].stop:
             groups.append(range(start, end))
@@ -120,11 +114,9 @@ def homogeneous_groups(right: Flags) -> list[range]:
 
 def plot_comparison(standings: Sequence[Standing], path: Path) -> None:
     """Draw the accuracy of whole tags for each text type, with 95% intervals and the groups."""
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise MissingExtraError("plots") from None
+    require("plots", "matplotlib")
     from matplotlib import rc_context
+    from matplotlib.figure import Figure
     from scipy.stats import binomtest
 
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
@@ -155,37 +147,27 @@ def plot_comparison(standings: Sequence[Standing], path: Path) -> None:
         figure.savefig(draft, format=path.suffix[1:].lower())
 
 
-def _outcomes_of(
-    gold: Sequence[Placed], output: Sequence[Placed], read_gold: Decoder, read_output: Decoder
-) -> Flags:
+def _outcomes(words: Alignment, read_gold: Decoder, read_output: Decoder) -> Mask:
     """Words by MEASURES. If one side must be read through UD, so is the other where it can be."""
-    if from_universal in (read_gold, read_output):
-        sides = [[each.word for each in side] for side in (gold, output)]
-        if positional_tags(sides) == [from_universal] * 2:
-            read_gold = read_output = from_universal
-    return np.array([_outcomes(pair, read_gold, read_output) for pair in align(gold, output)])
-
-
-def _outcomes(pair: Pair, read_gold: Decoder, read_predicted: Decoder) -> list[bool]:
-    """Whether the tagger is right on each of MEASURES."""
-    if pair.predicted is None:
-        return [False] * len(MEASURES)
-    gold, predicted = pair.gold.word, pair.predicted.word
-    values = zip(read_gold(Tag.of(gold)), read_predicted(Tag.of(predicted)), strict=True)
-    positions = [right == given for right, given in values]
-    return [all(positions), gold.lemma == predicted.lemma, *positions]
+    sides = [[each.word for each in side] for side in words]
+    if from_universal in (read_gold, read_output) and {*positional_tags(sides)} == {from_universal}:
+        read_gold = read_output = from_universal
+    right = np.zeros((len(words.gold), len(MEASURES)), bool)
+    for row, (gold, output) in zip(right, words.pairs(), strict=True):
+        if output:
+            agree = [*map(eq, read_gold(Tag.of(gold.word)), read_output(Tag.of(output.word)))]
+            row[:] = all(agree), gold.word.lemma == output.word.lemma, *agree
+    return right
 
 
 def _standings(
-    text_type: str, measure: str, names: Sequence[str], right: Flags
+    text_type: str, measure: str, names: Sequence[str], right: Mask
 ) -> Iterator[Standing]:
     if not len(right):
         return
     order = np.argsort(-right.sum(axis=0), kind="stable")
-    groups: Mapping[str, range] = dict(
-        zip(ascii_lowercase, homogeneous_groups(right[:, order]), strict=False)
-    )
-    tested = concordance(right)
+    groups = dict(zip(ascii_lowercase, homogeneous_groups(right[:, order]), strict=False))
+    tested = cochran_test(right)
     for place, tagger in enumerate(order.tolist()):
         letters = "".join(letter for letter, group in groups.items() if place in group)
         accuracy = round(100 * float(right[:, tagger].mean()), 2)

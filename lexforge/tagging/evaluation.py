@@ -1,20 +1,22 @@
 """Scores of a tagger's output against a gold file, on every layer that both have."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence, Set
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexforge import progress
 from lexforge.files.conllu import EMPTY, Sentence, Word, parse_pairs
-from lexforge.tagging.alignment import Pair, Placed, align, placed_words
-from lexforge.tagging.entities import entities_in
-from lexforge.tagging.lookup import Lookup
+from lexforge.tagging.alignment import Alignment, PlacedWord
+from lexforge.tagging.lookup import LexiconLookup
 from lexforge.tagging.model import Layer
 from lexforge.tagging.schemes import Positional, positional_tags
 from lexforge.tagging.tagger import GUESS_KEY, GUESSED_WORD
 from lexforge.tagging.tags import Tag
-from lexforge.tagging.treebanks import NAME_KEY, ROLE_KEY, has_layer, read_treebank
+from lexforge.tagging.treebanks import NAME_KEY, ROLE_KEY, entities_in, has_layer, read_treebank
 
 if TYPE_CHECKING:
     from lexforge.project import Project
@@ -22,10 +24,9 @@ if TYPE_CHECKING:
 CONFUSIONS = 10
 HEADLINES = ("MSD", "LAS", "entity F1", "role F1")
 
-Test = Callable[[Placed, Placed], bool]
-_ANNOTATION: dict[Layer, Callable[[Word], object]] = {
+_COLUMNS: dict[Layer, Callable[[Word], object]] = {
     Layer.TAGS: Tag.of,
-    Layer.PARSE: lambda word: (word.head, word.deprel),
+    Layer.PARSE: attrgetter("head", "deprel"),
     Layer.NER: lambda word: word.get_misc(NAME_KEY),
     Layer.SRL: lambda word: word.get_misc(ROLE_KEY),
 }
@@ -53,181 +54,143 @@ def evaluate_tagger(
 
     With neither, a word is known unless `predicted` marks its tag as a guess.
     """
-    judge = _Judge(read_treebank(gold, encoding), read_treebank(predicted, encoding))
-    forms = {pair.gold.word.form for pair in judge.pairs}
-    if project or training:
-        seen = {
-            word.form.lower()
-            for path in training
-            for sentence in read_treebank(path, encoding)
-            for word in sentence.words
-        }
-        judge.unknown = {form for form in forms if form.lower() not in seen}
-        if project:
-            lookup = Lookup(project, project.language, lenient=False)
-            spelt = {form: project.language.spell(form) for form in judge.unknown}
-            listings = lookup.listings(spelt.values())
-            judge.unknown = {form for form in spelt if not listings[spelt[form]].lemmas}
-    else:
-        words = (each.word for each in judge.predicted)
-        judge.unknown = {w.form for w in words if w.get_misc(GUESS_KEY) == GUESSED_WORD}
-    if copied := judge.identical_layers():
+    words = Alignment.of(read_treebank(gold, encoding), read_treebank(predicted, encoding))
+    taught = (sentence for path in training for sentence in read_treebank(path, encoding))
+    seen = {word.form.lower() for sentence in taught for word in sentence.words}
+    unknown = {each.word.form for each in words.gold if each.word.form.lower() not in seen}
+    if project:
+        spell = project.language.spell
+        listed = LexiconLookup(project, project.language, False).tags_of({*map(spell, unknown)})
+        unknown = {form for form in unknown if not listed[spell(form)].lemmas}
+    elif not training:
+        unknown = {w.form for w, *_ in words.predicted if w.get_misc(GUESS_KEY) == GUESSED_WORD}
+    scorer = _TaggerScorer(words, unknown)
+    if copied := scorer.identical_layers():
         progress.note(
             f"Identical to the gold file: {', '.join(copied)}. A tagger copies the layers that it "
             "does not predict from its input, and their scores then mean nothing."
         )
-    return [*judge.overall(), *judge.details()]
+    return [*scorer.overall(), *scorer.attributes(), *scorer.details()]
 
 
 def headline_scores(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> dict[str, float]:
     """The one score of each layer."""
-    scores = _Judge(gold, predicted).overall()
+    scores = _TaggerScorer(Alignment.of(gold, predicted), ()).overall()
     return {each.measure: each.score or 0.0 for each in scores if each.measure in HEADLINES}
 
 
-class _Judge:
-    def __init__(self, gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> None:
-        self.gold, self.predicted = list(placed_words(gold)), list(placed_words(predicted))
-        self.pairs = align(self.gold, self.predicted)
-        self.unknown: Collection[str] = ()
-        # Only the sentences that the gold file annotates on a layer count for it.
-        self.on: dict[Layer, list[Pair]] = {}
-        for layer in Layer:
-            annotated = {id(sentence) for sentence in gold if has_layer(sentence, layer)}
-            attempted = any(has_layer(sentence, layer) for sentence in predicted)
-            pairs = (pair for pair in self.pairs if id(pair.gold.sentence) in annotated)
-            self.on[layer] = list(pairs) if attempted else []
+class _TaggerScorer:
+    def __init__(self, words: Alignment, unknown: Collection[str]) -> None:
+        self.words, self.unknown = words, unknown
+        self.on = {layer: words.where(partial(has_layer, layer=layer)) for layer in Layer}
+        self.shared = {
+            column
+            for column in Tag._fields
+            if all(any(getattr(each.word, column) != EMPTY for each in side) for side in words)
+        }
         # One file's XPOS cannot be held against the other's UPOS.
-        comparable = self._both_have("xpos") or self._both_have("upos")
-        self.tagged = self.on[Layer.TAGS] if comparable else []
+        self.tagged = self.on[Layer.TAGS] if self.shared - {"feats"} else Alignment([], [])
 
     def identical_layers(self) -> list[Layer]:
         """Scores do not show this: copied roles fall below 100 wherever a head is wrong."""
         return [
             layer
-            for layer, read in _ANNOTATION.items()
-            if self.on[layer] and all(b and read(a.word) == read(b.word) for a, b in self.on[layer])
+            for layer, read in _COLUMNS.items()
+            if (pairs := self.on[layer].pairs())
+            and all(ours and read(gold.word) == read(ours.word) for gold, ours in pairs)
         ]
 
     def overall(self) -> Iterator[Score]:
-        if not all(pair.predicted for pair in self.pairs):
-            yield self._accuracy("overall", "words", self.pairs, lambda *_: True)
-        if self.tagged:
-            columns: dict[str, Callable[[Word], object]] = {"MSD": self._msd_reader()}
-            if self._both_have("upos"):
-                columns["word class"] = lambda word: word.upos
-            else:
-                columns["word class"] = lambda word: word.xpos[0]
-            if self._both_have("feats"):
-                columns["features"] = lambda word: parse_pairs(word.feats)
-            for name, read in columns.items():
-                yield self._accuracy("overall", name, self.tagged, _same(read))
-        if self._both_have("lemma"):
-            lemmatised = [pair for pair in self.pairs if pair.gold.word.lemma != EMPTY]
-            yield self._accuracy("overall", "lemma", lemmatised, _same(lambda word: word.lemma))
-        if parsed := self.on[Layer.PARSE]:
-            yield self._accuracy("overall", "UAS", parsed, lambda a, b: a.head == b.head)
-            yield self._accuracy("overall", "LAS", parsed, _same_arc)
-        if self.on[Layer.NER]:
-            yield _f1("overall", "entity F1", *self._found(Layer.NER, _entities))
-        if self.on[Layer.SRL]:
-            yield _f1("overall", "role F1", *self._found(Layer.SRL, _roles))
+        score = self._score
+        if not all(predicted for _, predicted in self.words.pairs()):
+            yield from score("words", self.words, lambda each: None)
+        yield from score("MSD", self.tagged, self._msd)
+        yield from score("word class", self.tagged, self._word_class)
+        if "feats" in self.shared:
+            yield from score("features", self.tagged, lambda each: parse_pairs(each.word.feats))
+        lemmatised = self.words.where(lambda each: any(w.lemma != EMPTY for w in each.words))
+        yield from score("lemma", lemmatised, lambda each: each.word.lemma, blank=EMPTY)
+        yield from score("UAS", self.on[Layer.PARSE], lambda each: each.head)
+        yield from score("LAS", self.on[Layer.PARSE], _arc)
+        if self.on[Layer.NER].gold:
+            yield _f1("overall", "entity F1", *map(_entities, self.on[Layer.NER]))
+        if self.on[Layer.SRL].gold:
+            yield _f1("overall", "role F1", *map(_roles, self.on[Layer.SRL]))
+
+    def attributes(self) -> Iterator[Score]:
+        """Each over the words that have the attribute in the gold file."""
+        read_gold, read_ours = positional_tags([[w.word for w in side] for side in self.words])
+        if not (read_gold and read_ours):
+            return
+        tags = [
+            (gold, read_gold(Tag.of(gold.word)), ours and read_ours(Tag.of(ours.word)))
+            for gold, ours in self.on[Layer.TAGS].pairs()
+        ]
+        for n, name in enumerate(Positional._fields[1:], 1):
+            outcomes = [(w, bool(ours and ours[n] == gold[n])) for w, gold, ours in tags if gold[n]]
+            yield from self._shares("attribute", name, outcomes, len(outcomes))
 
     def details(self) -> Iterator[Score]:
-        yield from self._attributes()
-        by_relation = defaultdict(list)
-        for pair in self.on[Layer.PARSE]:
-            by_relation[_relation(pair.gold.word)].append(pair)
-        for relation, pairs in sorted(by_relation.items(), key=lambda item: -len(item[1])):
-            yield self._accuracy("relation", relation, pairs, _same_arc)
-        if self.on[Layer.NER]:
-            sides = self._found(Layer.NER, _entities)
-            for kind in sorted({item.label for item in sides[0]}):
-                yield _f1("entity", kind, *({e for e in side if e.label == kind} for side in sides))
-        read = self._msd_reader()
-        tags = ((read(a.word), read(b.word)) for a, b in self.tagged if b)
+        arcs = self.on[Layer.PARSE].pairs()
+        outcomes = [(gold, bool(ours and _arc(gold) == _arc(ours))) for gold, ours in arcs]
+        for relation, count in Counter(_arc(gold)[1] for gold, _ in arcs).most_common():
+            own = [each for each in outcomes if _arc(each[0])[1] == relation]
+            yield from self._shares("relation", relation, own, count)
+        names = [*map(_entities, self.on[Layer.NER])]
+        for kind in sorted({name[0] for name in names[0]}):
+            yield _f1("entity", kind, *({e for e in side if e[0] == kind} for side in names))
+        tags = ((self._msd(gold), self._msd(ours)) for gold, ours in self.tagged.pairs() if ours)
         confusions = Counter(f"{right} as {given}" for right, given in tags if right != given)
         for confusion, count in confusions.most_common(CONFUSIONS):
             yield Score("confusion", confusion, count)
 
-    def _attributes(self) -> Iterator[Score]:
-        """Each over the words that have the attribute in the gold file."""
-        sides = [[each.word for each in side] for side in (self.gold, self.predicted)]
-        read_gold, read_predicted = positional_tags(sides)
-        if not (read_gold and read_predicted):
-            return
-        for n, name in enumerate(Positional._fields[1:], 1):
+    def _score(
+        self, measure: str, words: Alignment, read: Callable[[PlacedWord], object], blank: str = ""
+    ) -> Iterator[Score]:
+        """A word is right if `read` gives the same for both, or `blank` for the gold one."""
+        outcomes = [(g, bool(p and read(g) in (read(p), blank))) for g, p in words.pairs()]
+        return self._shares("overall", measure, outcomes, len(words.predicted))
 
-            def agrees(gold: Placed, predicted: Placed, n: int = n) -> bool:
-                return read_gold(Tag.of(gold.word))[n] == read_predicted(Tag.of(predicted.word))[n]
+    def _shares(
+        self, section: str, measure: str, outcomes: list[tuple[PlacedWord, bool]], predicted: int
+    ) -> Iterator[Score]:
+        """F1, which is accuracy if the words are split alike, and the shares of gold words."""
+        known = [right for gold, right in outcomes if gold.word.form not in self.unknown]
+        unknown = [right for gold, right in outcomes if gold.word.form in self.unknown]
+        f1 = _percent(2 * sum(known + unknown), len(outcomes) + predicted)
+        shares = (_percent(sum(part), len(part)) for part in (known, unknown))
+        if outcomes:
+            yield Score(section, measure, len(outcomes), f1, *shares)
 
-            if pairs := [p for p in self.on[Layer.TAGS] if read_gold(Tag.of(p.gold.word))[n]]:
-                yield self._accuracy("attribute", name, pairs, agrees)
+    def _msd(self, each: PlacedWord) -> str:
+        return each.word.xpos if "xpos" in self.shared else f"{each.word.upos} {each.word.feats}"
 
-    def _accuracy(self, section: str, measure: str, pairs: Sequence[Pair], test: Test) -> Score:
-        known: list[bool] = []
-        unknown: list[bool] = []
-        for gold, predicted in pairs:
-            outcomes = unknown if gold.word.form in self.unknown else known
-            outcomes.append(predicted is not None and test(gold, predicted))
-        shares = (_percent(sum(part), len(part)) for part in (known + unknown, known, unknown))
-        return Score(section, measure, len(pairs), *shares)
-
-    def _found(self, layer: Layer, find: "Finder") -> tuple[set["_Item"], set["_Item"]]:
-        scored = {offset for pair in self.on[layer] for offset in range(*pair.gold.span)}
-        return set(find(self.gold)), {item for item in find(self.predicted) if item.start in scored}
-
-    def _both_have(self, column: str) -> bool:
-        sides = self.gold, self.predicted
-        return all(any(getattr(each.word, column) != EMPTY for each in side) for side in sides)
-
-    def _msd_reader(self) -> Callable[[Word], str]:
-        if self._both_have("xpos"):
-            return lambda word: word.xpos
-        return lambda word: f"{word.upos} {word.feats}"
+    def _word_class(self, each: PlacedWord) -> str:
+        return each.word.upos if "upos" in self.shared else each.word.xpos[0]
 
 
-class _Item(NamedTuple):
-    """A name or a role, which is right only if all of this is."""
-
-    start: int
-    end: int
-    label: str
-    head: Hashable = None
+def _arc(each: PlacedWord) -> tuple[Hashable, str]:
+    """The head, and the relation without its subtype, as in the CoNLL 2018 shared task."""
+    return each.head, each.word.deprel.partition(":")[0]
 
 
-Finder = Callable[[Sequence[Placed]], Iterator[_Item]]
+def _entities(words: Sequence[PlacedWord]) -> set[tuple[str, int, int]]:
+    """Each name's class and offsets."""
+    found = set()
+    for _, group in groupby(words, lambda each: id(each.sentence)):
+        own = list(group)
+        for start, end, kind in entities_in([each.word for each in own], own[0].sentence.place):
+            found.add((kind, own[start].span[0], own[end - 1].span[1]))
+    return found
 
 
-def _entities(words: Sequence[Placed]) -> Iterator[_Item]:
-    for first, each in enumerate(words):
-        if each.word.id == "1":
-            for start, end, kind in entities_in(each.sentence):
-                yield _Item(words[first + start].span[0], words[first + end - 1].span[1], kind)
+def _roles(words: Sequence[PlacedWord]) -> set[Hashable]:
+    return {(role, w.span, w.head) for w in words if (role := w.word.get_misc(ROLE_KEY))}
 
 
-def _roles(words: Sequence[Placed]) -> Iterator[_Item]:
-    for each in words:
-        if role := each.word.get_misc(ROLE_KEY):
-            yield _Item(*each.span, role, each.head)
-
-
-def _f1(section: str, measure: str, gold: set[_Item], predicted: set[_Item]) -> Score:
+def _f1(section: str, measure: str, gold: Set[Hashable], predicted: Set[Hashable]) -> Score:
     score = _percent(2 * len(gold & predicted), len(gold) + len(predicted))
     return Score(section, measure, len(gold), score)
-
-
-def _same(read: Callable[[Word], object]) -> Test:
-    return lambda gold, predicted: read(gold.word) == read(predicted.word)
-
-
-def _same_arc(gold: Placed, predicted: Placed) -> bool:
-    return gold.head == predicted.head and _relation(gold.word) == _relation(predicted.word)
-
-
-def _relation(word: Word) -> str:
-    """Without its subtype, as in the CoNLL 2018 shared task."""
-    return word.deprel.partition(":")[0]
 
 
 def _percent(part: int, whole: int) -> float | None:

@@ -4,14 +4,12 @@ Sentences lie end to end. `unary[n, k]` scores hypothesis k of token n, and `pai
 it after hypothesis j of the token before. `pairs` is ignored at the start of a sentence.
 """
 
-from itertools import pairwise
-
 import numpy as np
 
-from lexforge.tagging.arrays import Floats, Integers, positions_in
+from lexforge.learning.arrays import Counts, Floats, Indices, Ragged, Scores
 
 
-def best_path(unary: Floats, pairs: Floats, lengths: Integers) -> Integers:
+def best_path(unary: Scores, pairs: Scores, lengths: Counts) -> Indices:
     """The hypothesis of each token on its sentence's best path."""
     later_steps = _steps(lengths)[1:]
     best = unary.copy()
@@ -19,14 +17,14 @@ def best_path(unary: Floats, pairs: Floats, lengths: Integers) -> Integers:
         moves = best[tokens - 1, :, None] + pairs[tokens]
         # numpy is slow to reduce any axis but the first when the axes are this short.
         best[tokens] += np.ascontiguousarray(moves.swapaxes(0, 1)).max(axis=0)
-    path: Integers = best.argmax(axis=1)
+    path: Indices = best.argmax(axis=1)
     for tokens in reversed(later_steps):
         path[tokens - 1] = (best[tokens - 1] + pairs[tokens, :, path[tokens]]).argmax(axis=1)
     return path
 
 
 def gradients(
-    unary: Floats, pairs: Floats, lengths: Integers, gold: Integers
+    unary: Scores, pairs: Scores, lengths: Counts, gold: Indices
 ) -> tuple[Floats, Floats]:
     """The derivatives of the gold path's negative log probability by `unary` and by `pairs`."""
     steps = _steps(lengths)
@@ -49,14 +47,11 @@ def gradients(
     return by_unary.astype(np.float32), by_pairs.astype(np.float32)
 
 
-def _steps(lengths: Integers) -> list[Integers]:
+def _steps(lengths: Counts) -> list[Indices]:
     """The first tokens of all sentences, then the second tokens, and so on."""
-    positions = positions_in(lengths)
-    order = np.argsort(positions, kind="stable")
-    bounds = [0, *np.bincount(positions).cumsum().tolist()]
-    return [order[start:end] for start, end in pairwise(bounds)]
+    positions = Ragged(lengths).positions
+    return np.split(np.argsort(positions, kind="stable"), np.bincount(positions).cumsum()[:-1])
 
 
 def _normalised(rows: Floats) -> Floats:
-    shares: Floats = rows / rows.sum(axis=1, keepdims=True)
-    return shares
+    return np.asarray(rows / rows.sum(axis=1, keepdims=True))

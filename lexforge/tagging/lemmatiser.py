@@ -1,4 +1,4 @@
-"""Lemmas by form and tag: from the lexicon, else the treebank, else learned edits."""
+"""Lemmas by form and tag: from the lexicon, else the treebank, else learnt edits."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -60,9 +60,8 @@ class Lemmatiser:
         edits: dict[str, Counter[Edit]] = defaultdict(Counter)
         frequency: Counter[str] = Counter()
         counts = Counter(token for token in tokens if token[2] != EMPTY)
-        for (_, _, lemma), count in counts.items():
-            frequency[lemma] += count
         for (word, tag, lemma), count in counts.items():
+            frequency[lemma] += count
             key = f"{word.spelling.lower()}\t{tag.msd}"
             if key not in seen:
                 edit = Edit.between(word.form.lower(), lemma.lower())
@@ -93,23 +92,19 @@ class Lemmatiser:
         if not self.seen:
             return Lemma(word.form, guessed=True)
         # A wrong case does not change the lemma.
-        lemmas = word.listing.lemmas.items() if word.listing else ()
-        if kin := [lemma for lemma, msds in lemmas if any(each[:2] == msd[:2] for each in msds)]:
-            return Lemma(self._choose(kin, word, tag), guessed=True)
+        lemmas = word.listed.lemmas.items()
+        if near := [lemma for lemma, msds in lemmas if any(each[:2] == msd[:2] for each in msds)]:
+            return Lemma(self._choose(near, word, tag), guessed=True)
         return Lemma(self._guess(word.form, tag), guessed=True)
 
     def _choose(self, listed: list[str], word: WordType, tag: Tag, seen: str | None = None) -> str:
         lemmas = [self.conventions.get(f"{each}\t{tag.word_class}", each) for each in listed]
-        if len(lemmas) == 1:
-            return lemmas[0]
-        return max(
-            lemmas,
-            key=lambda lemma: (
-                lemma == seen,
-                self.frequency.get(lemma, 0),
-                len(shared_prefix([lemma, word.form])),
-            ),
-        )
+
+        def merit(lemma: str) -> tuple[bool, int, int]:
+            shared = len(shared_prefix([lemma, word.form]))
+            return lemma == seen, self.frequency.get(lemma, 0), shared
+
+        return max(lemmas, key=merit) if lemmas[1:] else lemmas[0]
 
     def _guess(self, form: str, tag: Tag) -> str:
         if not self.capitalised.get(tag.msd, self.capitalised.get(tag.word_class, True)):
@@ -120,8 +115,7 @@ class Lemmatiser:
 
 
 def _listed_lemmas(word: WordType, msd: str) -> list[str]:
-    lemmas = word.listing.lemmas.items() if word.listing else ()
-    return [lemma for lemma, msds in lemmas if msd in msds]
+    return [lemma for lemma, msds in word.listed.lemmas.items() if msd in msds]
 
 
 def _contexts(form: str, tag: Tag) -> list[str]:

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from functools import cache
-from itertools import chain, filterfalse
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from lexforge.files.conllu import EMPTY
@@ -12,7 +12,7 @@ from lexforge.languages import Language
 from lexforge.languages.diacritics import Diacritics
 from lexforge.languages.yat import other_reflexes
 from lexforge.lexicon import Lexicon
-from lexforge.tagging.listings import Lister, Listing
+from lexforge.tagging.lexicon_tags import LexiconTags, TagMapper
 from lexforge.tagging.tags import Tag
 from lexforge.tagsets import tagset_of
 
@@ -21,16 +21,16 @@ if TYPE_CHECKING:
 
 MAX_RESTORATIONS = 72
 _WORDS_REMEMBERED = 300_000
-_lister = cache(Lister)
+_mapper = cache(TagMapper)
 
 
-class Lookup:
+class LexiconLookup:
     """With `lenient`, "kuca" is also looked up as "kuća", and both have one spelling."""
 
     def __init__(self, project: "Project | None", language: Language, lenient: bool) -> None:
         self.project, self.language, self.lenient = project, language, lenient
         self.diacritics = Diacritics(language)
-        self._remembered: dict[str, Listing] = {}
+        self._remembered: dict[str, LexiconTags] = {}
         self._excluded: Lexicon | None = None
         self._version: object = None
 
@@ -44,8 +44,8 @@ class Lookup:
         letters = filterfalse(unicodedata.combining, unicodedata.normalize("NFD", form))
         return "".join(letters) or form
 
-    def listings(self, forms: Collection[str]) -> dict[str, Listing]:
-        """The listing of each form; nothing at all if there is no project."""
+    def tags_of(self, forms: Collection[str]) -> dict[str, LexiconTags]:
+        """For each form; nothing at all if there is no project."""
         if self.project is None:
             return {}
         version = self.project.version()
@@ -85,26 +85,26 @@ class Lookup:
             return [form]
         return [form, *self.diacritics.restorations(form, MAX_RESTORATIONS)]
 
-    def _look_up(self, project: "Project", forms: list[str]) -> dict[str, Listing]:
-        found = self._listings_of(project, {form: self._spellings(form) for form in forms})
+    def _look_up(self, project: "Project", forms: list[str]) -> dict[str, LexiconTags]:
+        found = self._in_lexicon(project, {form: self._spellings(form) for form in forms})
         if unknown := [form for form in forms if not found[form].msds]:
             found |= self._in_other_varieties(project, unknown)
         return found
 
-    def _in_other_varieties(self, project: "Project", forms: list[str]) -> dict[str, Listing]:
+    def _in_other_varieties(self, project: "Project", forms: list[str]) -> dict[str, LexiconTags]:
         """The Serbian "mleko" has the tags of "mlijeko", though it is not in a Croatian lexicon."""
         reflexes = {form: list(other_reflexes(form, self.language)) for form in forms}
-        listings = self._listings_of(project, reflexes)
+        found = self._in_lexicon(project, reflexes)
         self._excluded = self._excluded or project.excluded_lexicon()
-        lister = _lister(tagset_of(project))
+        mapper = _mapper(tagset_of(project))
         for form in forms:
-            if (excluded := lister.listing([form], self._excluded)).msds:
-                listings[form] = excluded
-        return {form: Listing({}, each.msds, each.classes) for form, each in listings.items()}
+            if (excluded := mapper.tags_of([form], self._excluded)).msds:
+                found[form] = excluded
+        return {form: LexiconTags({}, each.msds, each.classes) for form, each in found.items()}
 
-    def _listings_of(
+    def _in_lexicon(
         self, project: "Project", spellings: dict[str, list[str]]
-    ) -> dict[str, Listing]:
-        lexicon = project.lexicon_for(list(chain.from_iterable(spellings.values())))
-        lister = _lister(tagset_of(project))
-        return {form: lister.listing(each, lexicon) for form, each in spellings.items()}
+    ) -> dict[str, LexiconTags]:
+        lexicon = project.lexicon()
+        mapper = _mapper(tagset_of(project))
+        return {form: mapper.tags_of(each, lexicon) for form, each in spellings.items()}

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from enum import StrEnum
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from lexforge.errors import LexforgeError, did_you_mean
-from lexforge.tagging.arrays import Arrays
-from lexforge.tagging.control import Control
-from lexforge.tagging.passages import Features, Passage
-from lexforge.tagging.tags import Inventory
+from lexforge.files.models import SavedModel
+from lexforge.tagging.constraints import Constraints
+from lexforge.tagging.features import FeatureIndex
+from lexforge.tagging.passages import Passage
+from lexforge.tagging.tags import TagIndex
 
 
 class Layer(StrEnum):
@@ -33,16 +34,16 @@ def layers_named(names: Collection[str]) -> list[Layer]:
     return [layer for layer in Layer if layer in wanted]
 
 
-class Groundwork(NamedTuple):
-    """What is read off the treebank before any weights are learned."""
+class Vocabularies(NamedTuple):
+    """What is read off the treebank before any weights are learnt."""
 
-    inventory: Inventory
-    features: Features
-    control: Control
+    tags: TagIndex
+    features: FeatureIndex
+    constraints: Constraints
 
 
 class Annotation(NamedTuple):
-    """A model's decisions, with an item for each token of a passage."""
+    """A model's predictions, with an item for each token of a passage."""
 
     tags: Sequence[int]
     heads: Sequence[int] = ()
@@ -51,12 +52,12 @@ class Annotation(NamedTuple):
     roles: Sequence[str] = ()  # "" where a word has none
 
 
-class Model(Protocol):
+class TaggingModel(Protocol):
     kind: str
     layers: Collection[Layer]
-    ground: Groundwork
+    vocabularies: Vocabularies
 
     def annotate(self, passage: Passage, layers: Collection[Layer]) -> Annotation: ...
 
-    def state(self) -> tuple[dict[str, Any], Arrays]:
-        """Settings and copies of the weights, as the class's `restore` takes them."""
+    def pack(self) -> SavedModel:
+        """A copy of the model, which its class's `unpack` restores."""

@@ -3,25 +3,26 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files.conllu import EMPTY, Sentence, Word, parse_conllu
-from lexforge.files.models import ModelFileError, load_model, save_model
+from lexforge.files.models import SavedModel, load_model, save_model, unpacking
 from lexforge.files.opening import decode_lines, read_lines
 from lexforge.languages import Language
-from lexforge.tagging.arrays import Arrays
-from lexforge.tagging.control import Control
+from lexforge.tagging.constraints import Constraints
 from lexforge.tagging.crf import Crf
+from lexforge.tagging.features import FeatureIndex
 from lexforge.tagging.lemmatiser import Lemmatiser
-from lexforge.tagging.lookup import Lookup
-from lexforge.tagging.model import Groundwork, Layer, Model, layers_named
-from lexforge.tagging.passages import Features, Passage, passage_of
-from lexforge.tagging.tags import Inventory, Tag
+from lexforge.tagging.lookup import LexiconLookup
+from lexforge.tagging.model import Layer, TaggingModel, Vocabularies, layers_named
+from lexforge.tagging.passages import Passage, passage_of
+from lexforge.tagging.tags import Tag, TagIndex
 from lexforge.tagging.tokenising import tokenise
 from lexforge.tagging.treebanks import NAME_KEY, ROLE_KEY
 
@@ -46,16 +47,16 @@ _PREVIEW_LINES = 200
 class Tagger:
     """Each call reads the lexicon as it then is, so a word accepted since training is known."""
 
-    model: Model
+    model: TaggingModel
     lemmatiser: Lemmatiser
-    lookup: Lookup
+    lookup: LexiconLookup
 
     def tag(
         self, sentences: Iterable[Sentence], layers: Collection[str] | None = None
     ) -> Iterator[Sentence]:
         """Fill in these layers, by default all that the model has. The sentences are changed."""
         written = self._checked(layers)
-        for group in _groups(sentences):
+        for group in _in_passages(sentences):
             if worded := [sentence for sentence in group if sentence.words]:
                 self._annotate(passage_of(worded, self.lookup), written)
             yield from group
@@ -94,47 +95,46 @@ class Tagger:
         return self.tag(tokenise(lines, self.lookup.language, nonstandard), layers)
 
     def save(self, path: Path) -> None:
-        inventory, features, control = self.model.ground
-        settings, arrays = self.model.state()
-        described = {
+        tags, features, constraints = self.model.vocabularies
+        model = self.model.pack()
+        settings = {
             "kind": self.model.kind,
             "language": asdict(self.lookup.language),
             "nonstandard": self.lookup.lenient,
-            "tags": inventory.tags,
-            "parts": inventory.parts,
+            "tags": tags.tags,
+            "parts": tags.parts,
             "features": list(features.numbers),
             "use_lexicon": features.use_lexicon,
-            "control": [control.members, control.trust, control.restrict],
+            "control": [constraints.members, constraints.lexicon_bonus, constraints.restrict],
             "lemmatiser": vars(self.lemmatiser),
-            "model": settings,
+            "model": model.settings,
         }
-        save_model(path, "tagger", FORMAT, described, arrays)
+        save_model(path, "tagger", FORMAT, settings, model.arrays)
 
     def _annotate(self, passage: Passage, layers: Collection[Layer]) -> None:
-        annotation = self.model.annotate(passage, {Layer.TAGS, *layers})
-        words = list(chain.from_iterable(sentence.words for sentence in passage.sentences))
+        tags, heads, relations, names, roles = self.model.annotate(passage, {Layer.TAGS, *layers})
+        words = passage.words
         if Layer.TAGS in layers:
-            self._write_tags(words, passage, annotation.tags)
-        for word, head, relation in zip(
-            words, annotation.heads, annotation.relations, strict=False
-        ):
+            self._write_tags(words, passage, tags)
+        for word, head, relation in zip(words, heads, relations, strict=False):
             word.head, word.deprel = str(head), relation
-        for key, labels in ((NAME_KEY, annotation.names), (ROLE_KEY, annotation.roles)):
+        for key, labels in ((NAME_KEY, names), (ROLE_KEY, roles)):
             for word, label in zip(words, labels, strict=False):
                 word.set_misc(key, label or None)
 
-    def _write_tags(self, words: Sequence[Word], passage: Passage, tags: Sequence[int]) -> None:
-        inventory, features, _ = self.model.ground
-        decided: dict[tuple[int, int], tuple[str, Tag, str | None]] = {}
-        for word, key in zip(words, zip(passage.tokens.tolist(), tags, strict=True), strict=True):
-            if key not in decided:
-                type_, tag = passage.types[key[0]], inventory.tags[key[1]]
-                lemma, guessed = self.lemmatiser.lemma(type_, tag)
-                mark = GUESSED_LEMMA if guessed else None
-                if guessed and not features.knows(type_):
-                    mark = GUESSED_WORD
-                decided[key] = lemma, tag, mark
-            word.lemma, (word.upos, word.xpos, word.feats), mark = decided[key]
+    def _write_tags(self, words: Sequence[Word], passage: Passage, numbers: Sequence[int]) -> None:
+        tags, features, _ = self.model.vocabularies
+
+        @cache
+        def columns(type_number: int, tag_number: int) -> tuple[str, Tag, str | None]:
+            word, tag = passage.types[type_number], tags[tag_number]
+            lemma, guessed = self.lemmatiser.lemma(word, tag)
+            mark = GUESSED_LEMMA if features.knows(word) else GUESSED_WORD
+            return lemma, tag, mark if guessed else None
+
+        found = map(columns, passage.tokens.tolist(), numbers)
+        for word, (lemma, tag, mark) in zip(words, found, strict=True):
+            word.lemma, (word.upos, word.xpos, word.feats) = lemma, tag
             if mark or word.misc != EMPTY:
                 word.set_misc(GUESS_KEY, mark)
 
@@ -168,12 +168,13 @@ def load_tagger(
     The language, which picks the tokeniser, is by default the project's, else the model's.
     """
     settings, arrays = load_model(path, "tagger", FORMAT)
-    try:
-        model = restore_model(_groundwork(settings), settings["kind"], settings["model"], arrays)
+    with unpacking(path):
+        tags = TagIndex([Tag(*columns) for columns in settings["tags"]], settings["parts"])
+        features = FeatureIndex(settings["features"], settings["use_lexicon"])
+        vocabularies = Vocabularies(tags, features, Constraints(tags, *settings["control"]))
+        model = unpack_model(settings["kind"], vocabularies, SavedModel(settings["model"], arrays))
         lemmatiser = Lemmatiser(**settings["lemmatiser"])
         trained_on, lenient = Language(**settings["language"]), settings["nonstandard"]
-    except (KeyError, TypeError, ValueError, RuntimeError) as error:
-        raise ModelFileError(f"{path} is damaged ({error!r}). Train it again.") from None
     if project and trained_on == UNKNOWN_LANGUAGE:
         trained_on = project.language
     if project and not are_akin(project.language, trained_on):
@@ -181,12 +182,12 @@ def load_tagger(
             f"{path} is a model for {trained_on.code}, and the lexicon in {project.store.name} is "
             f"for {project.language.code}. Name another --store, or give --no-lexicon."
         )
-    if model.ground.features.use_lexicon and not project:
+    if features.use_lexicon and not project:
         progress.note(f"{path} was trained with a lexicon, and tags better with its --store.")
     # A Serbian model must still read Cyrillic when its lexicon is Croatian.
     if project and (project.language.code == trained_on.code or not trained_on.transliteration):
         language = language or project.language
-    return Tagger(model, lemmatiser, Lookup(project, language or trained_on, lenient))
+    return Tagger(model, lemmatiser, LexiconLookup(project, language or trained_on, lenient))
 
 
 def are_akin(one: Language, other: Language) -> bool:
@@ -194,18 +195,12 @@ def are_akin(one: Language, other: Language) -> bool:
     return (one.multext_east or one.code) == (other.multext_east or other.code)
 
 
-def restore_model(ground: Groundwork, kind: str, settings: dict[str, Any], arrays: Arrays) -> Model:
+def unpack_model(kind: str, vocabularies: Vocabularies, saved: SavedModel) -> TaggingModel:
     if kind == Crf.kind:
-        return Crf.restore(ground, settings, arrays)
-    from lexforge.tagging.neural.network import Network
+        return Crf.unpack(vocabularies, saved)
+    from lexforge.tagging.neural.network import NeuralTagger
 
-    return Network.restore(ground, settings, arrays)
-
-
-def _groundwork(settings: dict[str, Any]) -> Groundwork:
-    inventory = Inventory([Tag(*columns) for columns in settings["tags"]], settings["parts"])
-    features = Features(settings["features"], settings["use_lexicon"])
-    return Groundwork(inventory, features, Control(inventory, *settings["control"]))
+    return NeuralTagger.unpack(vocabularies, saved)
 
 
 def _is_conllu(path: Path, opening: Iterable[str]) -> bool:
@@ -215,7 +210,7 @@ def _is_conllu(path: Path, opening: Iterable[str]) -> bool:
     )
 
 
-def _groups(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+def _in_passages(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     group: list[Sentence] = []
     size = 0
     for sentence in sentences:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lexforge.files.conllu import EMPTY, Word, parse_pairs
-from lexforge.tagging.arrays import Sparse, indicator
+from lexforge.learning.arrays import Sparse, indicator
 
 MAX_PARTS = 320
 _AGREEMENT = (("Case", "Number"), ("Gender", "Number"), ("Case", "Gender", "Number"))
@@ -45,12 +45,11 @@ class Tag(NamedTuple):
         return parts
 
 
-class Inventory:
+class TagIndex:
     """Numbered tags. `composition` is a matrix of tags by `parts`."""
 
     def __init__(self, tags: Sequence[Tag], parts: Sequence[str]) -> None:
-        self.tags = tags
-        self.parts = parts
+        self.tags, self.parts = tags, parts
         self.numbers = {tag: number for number, tag in enumerate(tags)}
         self.by_msd: dict[str, list[int]] = defaultdict(list)
         for tag, number in self.numbers.items():
@@ -63,8 +62,11 @@ class Inventory:
     def __len__(self) -> int:
         return len(self.tags)
 
+    def __getitem__(self, number: int) -> Tag:
+        return self.tags[number]
+
     @classmethod
-    def learn(cls, seen: Counter[Tag], unseen: Iterable[Tag] = ()) -> "Inventory":
+    def learn(cls, seen: Counter[Tag], unseen: Iterable[Tag] = ()) -> "TagIndex":
         """`unseen` tags, which only the lexicon has, are scored through their parts alone."""
         frequency: Counter[str] = Counter()
         for tag, count in seen.items():

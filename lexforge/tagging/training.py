@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,16 +13,16 @@ from lexforge.languages import Language
 from lexforge.tagging.crf import train_crf
 from lexforge.tagging.evaluation import headline_scores
 from lexforge.tagging.lemmatiser import Lemmatiser
-from lexforge.tagging.lookup import Lookup
-from lexforge.tagging.model import Layer, Model, layers_named
-from lexforge.tagging.tagger import UNKNOWN_LANGUAGE, Tagger, are_akin, restore_model
+from lexforge.tagging.lexicon_tags import NOT_ASKED
+from lexforge.tagging.lookup import LexiconLookup
+from lexforge.tagging.model import Layer, TaggingModel, layers_named
+from lexforge.tagging.tagger import UNKNOWN_LANGUAGE, Tagger, are_akin, unpack_model
 from lexforge.tagging.treebanks import (
-    UNTAGGED,
-    TrainingData,
+    TrainingSet,
     has_layer,
     read_treebank,
     require_layers,
-    training_data,
+    training_set,
 )
 
 if TYPE_CHECKING:
@@ -67,25 +68,26 @@ def train_tagger(
     standard, nonstandard = _annotated(standard, layers), _annotated(nonstandard, layers)
 
     language = options.language or (project.language if project else UNKNOWN_LANGUAGE)
-    lookup = Lookup(project, language, lenient=bool(nonstandard))
+    lookup = LexiconLookup(project, language, lenient=bool(nonstandard))
     with progress.task("Looking up the treebank's words"):
-        data = training_data(standard, nonstandard, lookup, options.seed)
-        lemmatiser = _lemmatiser(data)
+        data = training_set(standard, nonstandard, lookup, options.seed)
+        lemmatiser = Lemmatiser.learn(data.tagged)
     if project:
         _note_coverage(data)
     passes = options.passes or PASSES[options.kind]
 
-    best, best_pass, best_state = -1.0, 0, None
+    best, best_pass, best_model = -1.0, 0, None
     for number, model in enumerate(_models(data, layers, passes, options), 1):
         tagger = Tagger(model, lemmatiser, lookup)
         scores = _scores(tagger, dev) if dev else {}
-        progress.note("  ".join([f"Pass {number}/{passes}", *map(_described, scores.items())]))
+        described = (f"  dev {measure} {score:.2f}" for measure, score in scores.items())
+        progress.note(f"Pass {number}/{passes}{''.join(described)}")
         if scores and sum(scores.values()) >= best:
-            best, best_pass, best_state = sum(scores.values()), number, model.state()
+            best, best_pass, best_model = sum(scores.values()), number, model.pack()
         elif scores and number - best_pass >= max(3, passes // 3):
             break
-    if best_state:
-        tagger.model = restore_model(data.ground, options.kind, *best_state)
+    if best_model:
+        tagger.model = unpack_model(options.kind, data.vocabularies, best_model)
         progress.note(f"Keeping pass {best_pass}.")
         if project:
             _choose_restriction(tagger, dev, best)
@@ -108,21 +110,18 @@ def _check(options: TrainingOptions, layers: Sequence[Layer], project: "Project 
 
 
 def _annotated(sentences: Sequence[Sentence], layers: Sequence[Layer]) -> list[Sentence]:
-    kept: list[Sentence] = []
-    skipped: list[Sentence] = []
-    for sentence in sentences:
-        (kept if any(has_layer(sentence, layer) for layer in layers) else skipped).append(sentence)
-    if skipped:
+    kept = [any(has_layer(sentence, layer) for layer in layers) for sentence in sentences]
+    if not all(kept):
         progress.note(
-            f"Skipping {len(skipped):,} of {len(sentences):,} sentences, in which some word has no "
-            f"annotation to learn. The first is at {skipped[0].place}."
+            f"Skipping {kept.count(False):,} of {len(kept):,} sentences, in which some word has no "
+            f"annotation to learn. The first is at {sentences[kept.index(False)].place}."
         )
-    return kept
+    return list(compress(sentences, kept))
 
 
 def _models(
-    data: TrainingData, layers: Sequence[Layer], passes: int, options: TrainingOptions
-) -> Iterator[Model]:
+    data: TrainingSet, layers: Sequence[Layer], passes: int, options: TrainingOptions
+) -> Iterator[TaggingModel]:
     if options.kind == CRF:
         return train_crf(data, passes, options.seed)
     from lexforge.tagging.neural.pretrained import WordVectors
@@ -132,30 +131,12 @@ def _models(
     return train_network(data, layers, passes, options.seed, vectors, options.encoder)
 
 
-def _note_coverage(data: TrainingData) -> None:
+def _note_coverage(data: TrainingSet) -> None:
     """Low shares give away a lexicon of another language, or in another tagset."""
-    tags, types = data.ground.inventory.tags, data.passage.types
-    pairs = zip(data.passage.tokens.tolist(), data.gold.tolist(), strict=True)
-    asked = [
-        (listing, tags[tag].msd)
-        for number, tag in pairs
-        if tag != UNTAGGED and (listing := types[number].listing)
-    ]
-    known = sum(bool(listing.lemmas) for listing, _ in asked) / len(asked)
-    listed = sum(msd in listing.msds for listing, msd in asked) / len(asked)
-    progress.note(f"The lexicon has {known:.1%} of the words, and the tags of {listed:.1%}.")
-
-
-def _lemmatiser(data: TrainingData) -> Lemmatiser:
-    passage, tags = data.passage, data.ground.inventory.tags
-    words = (word for sentence in passage.sentences for word in sentence.words)
-    return Lemmatiser.learn(
-        (passage.types[number], tags[tag], word.lemma)
-        for number, tag, word in zip(
-            passage.tokens.tolist(), data.gold.tolist(), words, strict=True
-        )
-        if tag != UNTAGGED
-    )
+    asked = [(word.listed, tag) for word, tag, _ in data.tagged if word.listed is not NOT_ASKED]
+    words = sum(bool(listed.lemmas) for listed, _ in asked) / len(asked)
+    tags = sum(tag.msd in listed.msds for listed, tag in asked) / len(asked)
+    progress.note(f"The lexicon has {words:.1%} of the words, and the tags of {tags:.1%}.")
 
 
 def _scores(tagger: Tagger, gold: Sequence[Sentence]) -> dict[str, float]:
@@ -164,16 +145,12 @@ def _scores(tagger: Tagger, gold: Sequence[Sentence]) -> dict[str, float]:
     return headline_scores(gold, list(tagger.tag(bare)))
 
 
-def _described(score: tuple[str, float]) -> str:
-    return f"dev {score[0]} {score[1]:.2f}"
-
-
 def _choose_restriction(tagger: Tagger, dev: Sequence[Sentence], unrestricted: float) -> None:
-    control = tagger.model.ground.control
-    control.restrict = True
+    constraints = tagger.model.vocabularies.constraints
+    constraints.restrict = True
     restricted = sum(_scores(tagger, dev).values())
-    control.restrict = restricted >= unrestricted
+    constraints.restrict = restricted >= unrestricted
     progress.note(
         f"Keeping known words to their lexicon tags changes the dev score by "
-        f"{restricted - unrestricted:+.2f}, so it is {'on' if control.restrict else 'off'}."
+        f"{restricted - unrestricted:+.2f}, so it is {'on' if constraints.restrict else 'off'}."
     )

@@ -4,19 +4,21 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from lexforge.errors import LexforgeError
-from lexforge.files.conllu import EMPTY, Sentence, read_conllu
-from lexforge.tagging.arrays import Integers
-from lexforge.tagging.control import Control
-from lexforge.tagging.lookup import Lookup
-from lexforge.tagging.model import Groundwork, Layer
-from lexforge.tagging.passages import Features, Passage, features_of, passage_of
-from lexforge.tagging.tags import Inventory, Tag
+from lexforge.files.conllu import EMPTY, Sentence, Word, read_conllu
+from lexforge.learning.arrays import Indices
+from lexforge.tagging.constraints import Constraints
+from lexforge.tagging.features import FeatureIndex, features_of
+from lexforge.tagging.lookup import LexiconLookup
+from lexforge.tagging.model import Layer, Vocabularies
+from lexforge.tagging.passages import Passage, WordType, passage_of
+from lexforge.tagging.tags import Tag, TagIndex
 
 NAME_KEY, ROLE_KEY = "NER", "SRL"
 OUTSIDE = "O"
@@ -24,7 +26,7 @@ UNTAGGED = -1
 FOLDS = 10
 STRIPPED_SHARE = 0.2
 # This share of sentences is repeated without the lexicon, so that a model also works without it.
-BLIND_SHARE = 0.1
+SHARE_WITHOUT_LEXICON = 0.1
 _WHERE = {
     Layer.TAGS: "UPOS or XPOS",
     Layer.PARSE: "HEAD and DEPREL",
@@ -33,16 +35,12 @@ _WHERE = {
 }
 
 
-class TrainingData(NamedTuple):
-    ground: Groundwork
+class TrainingSet(NamedTuple):
+    vocabularies: Vocabularies
     passage: Passage
-    gold: Integers  # each token's tag, or UNTAGGED
-    folds: Integers  # each sentence's; copies of a sentence share a fold
-
-
-class _Example(NamedTuple):
-    sentence: Sentence
-    fold: int
+    gold: Indices  # each token's tag, or UNTAGGED
+    folds: Indices  # each sentence's; copies of a sentence share a fold
+    tagged: list[tuple[WordType, Tag, str]]  # the tagged tokens, with their lemmas
 
 
 def has_layer(sentence: Sentence, layer: Layer) -> bool:
@@ -57,6 +55,32 @@ def has_layer(sentence: Sentence, layer: Layer) -> bool:
             return any(word.get_misc(NAME_KEY) for word in words)
         case Layer.SRL:
             return has_layer(sentence, Layer.PARSE) and any(w.get_misc(ROLE_KEY) for w in words)
+
+
+class Entity(NamedTuple):
+    start: int
+    end: int  # the position after its last word
+    kind: str
+
+
+def entities_in(words: Sequence[Word], source: str) -> list[Entity]:
+    """The names that IOB labels mark. An I- with no B- before it begins a name too."""
+    found: list[Entity] = []
+    for position, word in enumerate(words):
+        label = word.get_misc(NAME_KEY) or OUTSIDE
+        if label == OUTSIDE:
+            continue
+        place, _, kind = label.partition("-")
+        if place not in ("B", "I") or not kind:
+            raise LexforgeError(
+                f"{source}: word {word.id} has {NAME_KEY}={label}. "
+                "Write O, or B- or I- and a class, as in B-per."
+            )
+        if place == "I" and found and (found[-1].end, found[-1].kind) == (position, kind):
+            found[-1] = found[-1]._replace(end=position + 1)
+        else:
+            found.append(Entity(position, position + 1, kind))
+    return found
 
 
 def read_treebank(path: Path, encoding: str = "utf-8") -> list[Sentence]:
@@ -81,56 +105,52 @@ def require_layers(sentences: Sequence[Sentence], layers: Sequence[Layer], sourc
             )
 
 
-def training_data(
-    standard: Sequence[Sentence], nonstandard: Sequence[Sentence], lookup: Lookup, seed: int
-) -> TrainingData:
+def training_set(
+    standard: Sequence[Sentence], nonstandard: Sequence[Sentence], lookup: LexiconLookup, seed: int
+) -> TrainingSet:
     """Mix the sentences, look up their words, and number their tags and features."""
-    chance = random.Random(seed)
-    examples = [*_in_folds(standard), *_oversampled(nonstandard, standard, lookup, chance)]
-    blind = chance.sample(examples, int(len(examples) * BLIND_SHARE)) if lookup.project else []
-    sentences = [example.sentence for example in examples + blind]
-    passage = passage_of(sentences, lookup, [False] * len(examples) + [True] * len(blind))
+    chance, use_lexicon = random.Random(seed), lookup.project is not None
+    mix = [*_in_folds(standard), *_oversampled(nonstandard, standard, lookup, chance)]
+    repeated = chance.sample(mix, int(len(mix) * SHARE_WITHOUT_LEXICON) * use_lexicon)
+    passage = passage_of([each for each, _ in mix], lookup, [each for each, _ in repeated])
 
-    tags: list[Tag | None] = []
-    for sentence in sentences:
-        tagged = has_layer(sentence, Layer.TAGS)
-        tags += [Tag.of(word) if tagged else None for word in sentence.words]
-    seen = Counter(filter(None, tags))
-    inventory = Inventory.learn(seen, lookup.tags_like(seen))
-    gold = np.array([inventory.numbers[tag] if tag else UNTAGGED for tag in tags])
+    tagged = np.array([has_layer(sentence, Layer.TAGS) for sentence in passage.sentences])
+    tagged = tagged[passage.by_sentence.rows]
+    pairs = zip(passage.tokens.tolist(), passage.words, strict=True)
+    tokens = [(passage.types[n], Tag.of(word), word.lemma) for n, word in compress(pairs, tagged)]
+    seen = Counter(tag for _, tag, _ in tokens)
+    tags = TagIndex.learn(seen, lookup.tags_like(seen))
+    gold = np.full(len(tagged), UNTAGGED)
+    gold[tagged] = [tags.numbers[tag] for _, tag, _ in tokens]
 
-    use_lexicon = lookup.project is not None
     names = (name for word in passage.types for name in features_of(word, use_lexicon))
-    tagged_part = passage._replace(tokens=passage.tokens[gold != UNTAGGED])
     closed = lookup.language.closed_classes
-    control = Control.learn(inventory, tagged_part, gold[gold != UNTAGGED], closed)
-    folds = np.array([example.fold for example in examples + blind])
-    ground = Groundwork(inventory, Features(names, use_lexicon), control)
-    return TrainingData(ground, passage, gold, folds)
+    constraints = Constraints.learn(tags, (token[:2] for token in tokens), closed)
+    vocabularies = Vocabularies(tags, FeatureIndex(names, use_lexicon), constraints)
+    return TrainingSet(
+        vocabularies, passage, gold, np.array([n for _, n in mix + repeated]), tokens
+    )
 
 
-def _in_folds(sentences: Sequence[Sentence]) -> list[_Example]:
+def _in_folds(sentences: Sequence[Sentence]) -> list[tuple[Sentence, int]]:
     # Stretches keep a document together, so its names are unknown to the other folds.
-    return [_Example(each, n * FOLDS // len(sentences)) for n, each in enumerate(sentences)]
+    return [(each, n * FOLDS // len(sentences)) for n, each in enumerate(sentences)]
 
 
 def _oversampled(
     nonstandard: Sequence[Sentence],
     standard: Sequence[Sentence],
-    lookup: Lookup,
+    lookup: LexiconLookup,
     chance: random.Random,
-) -> Iterator[_Example]:
+) -> Iterator[tuple[Sentence, int]]:
     """All the non-standard sentences, and then again until they match the standard in tokens."""
-    examples = _in_folds(nonstandard)
     owed = max(sum(len(each.words) for each in part) for part in (standard, nonstandard))
-    while examples and owed > 0:
-        for sentence, fold in chance.sample(examples, len(examples)):
+    while nonstandard and owed > 0:
+        for sentence, fold in chance.sample(_in_folds(nonstandard), len(nonstandard)):
             if owed <= 0:
                 return
             owed -= len(sentence.words)
             if chance.random() < STRIPPED_SHARE:
-                sentence = Sentence(
-                    [replace(word, form=lookup.stripped(word.form)) for word in sentence.words],
-                    sentence.place,
-                )
-            yield _Example(sentence, fold)
+                words = (replace(word, form=lookup.stripped(word.form)) for word in sentence.words)
+                sentence = Sentence(list(words), sentence.place)
+            yield sentence, fold

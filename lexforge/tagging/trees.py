@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from lexforge.tagging.arrays import Floats, Integers
+from lexforge.learning.arrays import Indices, Scores
 
 
-def best_tree(scores: Floats, single_root: bool) -> Integers:
+def best_tree(scores: Scores, single_root: bool) -> Indices:
     """The head of each word. `scores[word, head]` has a first column for the root, head 0."""
-    greedy: Integers = scores.argmax(axis=1)
+    greedy: Indices = scores.argmax(axis=1)
     heads = [0, *greedy.tolist()]
     if not _cycle_in(heads) and (heads.count(0) == 2 or not single_root):
         return greedy
@@ -19,7 +19,7 @@ def best_tree(scores: Floats, single_root: bool) -> Integers:
     return _arborescence(arcs)[1:]
 
 
-def _arborescence(arcs: Floats) -> Integers:
+def _arborescence(arcs: Scores) -> Indices:
     """Contract each cycle into a last node until none is left, then undo the contractions."""
     contractions = []
     while cycle := _cycle_in((heads := arcs.argmax(axis=1)).tolist()):
@@ -37,8 +37,7 @@ def _arborescence(arcs: Floats) -> Integers:
         wider[outside] = np.where(leaves_cycle, governors, outside.take(others, mode="clip"))
         wider[entries[entry]] = outside[entry]
         heads = wider
-    result: Integers = heads
-    return result
+    return np.asarray(heads)
 
 
 def _cycle_in(heads: list[int]) -> list[int]:

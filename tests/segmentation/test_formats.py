@@ -119,7 +119,7 @@ def test_what_is_shown_is_read_back(morphs):
 @given(st.lists(MORPHS, max_size=4))
 def test_labels_keep_types_and_zeros(words):
     examples, labels = encode(words)
-    assert [list(decode(each.word, each.pieces, labels)) for each in examples] == words
+    assert [list(decode(each.word, each.spans, labels)) for each in examples] == words
 
 
 @pytest.mark.parametrize("notation", [Notation.SLOVENE, Notation.JSONL])

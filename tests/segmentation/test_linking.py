@@ -209,6 +209,22 @@ def test_undoing_uncovers_what_a_correction_replaced(stored, cut):
         corrections.undo_correction(stored, imported)
 
 
+def test_a_root_that_is_cut_anew_goes_to_a_morph_that_can_be_one(project):
+    correct(project, "knjižnica", "knj:ROOT/iž:SUFF/nic:SUFF/a:END")
+    correct(project, "knjižnica", "kn-již-nic-a")
+    assert shown(project, "knjižnica")[0] == "kn:PREF/již:ROOT/nic:SUFF/a:END"
+
+
+def test_of_two_people_who_saw_the_same_morphs_the_second_is_told(project):
+    first = correct(project, "kuća", "kuć-a", seen=None)
+    with pytest.raises(LexforgeError, match="changed meanwhile"):
+        correct(project, "kuća", "ku-ća", seen=None)
+    correct(project, "kuća", "ku-ć-a", seen=first)
+    with pytest.raises(LexforgeError, match="changed meanwhile"):
+        correct(project, "kuća", "ku-ća", seen=first)
+    assert shown(project, "kuća")[0] == "ku-ć-a"
+
+
 def test_a_correction_goes_to_one_homonym(run):
     import_slovene(DAN)
     refused = run("segmenter", "correct", "dan", "da-n", fails=True).stderr

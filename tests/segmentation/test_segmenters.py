@@ -8,13 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexforge.errors import LexforgeError
-from lexforge.segmentation.contexts import outcomes_of
+from lexforge.segmentation.counts import HeldOutCounts, MorphCounts
 from lexforge.segmentation.evaluation import predict, score
-from lexforge.segmentation.evidence import Evidence
-from lexforge.segmentation.labels import Example, Piece, encode
+from lexforge.segmentation.labels import LabelledSpan, encode
+from lexforge.segmentation.lattice import Lattice
 from lexforge.segmentation.model import Segmentation, with_guessed_types
 from lexforge.segmentation.options import Kind, Options
 from lexforge.segmentation.segmenter import load_segmenter, train_segmenter
+from lexforge.segmentation.spans import by_length, span_number
 
 pytestmark = pytest.mark.usefixtures("torch")
 
@@ -51,35 +52,39 @@ def tiny_encoder(tmp_path_factory, torch):
 
 
 def test_the_lattice_agrees_with_trying_every_segmentation(torch):
-    from lexforge.segmentation.neural.lattice import Lattice
+    from lexforge.segmentation.neural.semimarkov import log_total
 
     torch.manual_seed(0)
-    lattice = Lattice(torch.randn(1, 10, 2), torch.randn(3, 3), 4)
-    paths = []
+    spans, transitions = torch.randn(10, 2), torch.randn(3, 3)
+    paths, scores = [], []
     for chosen in product([False, True], repeat=3):
-        spans = list(pairwise([0, *(gap for gap in (1, 2, 3) if chosen[gap - 1]), 4]))
-        for labels in product([0, 1], repeat=len(spans)):
-            paths.append([Piece(*span, label) for span, label in zip(spans, labels, strict=True)])
-    scores = torch.stack([lattice.summed_score([Example("abcd", path)]) for path in paths])
-    ((best, probability),) = lattice.best()
+        cuts = list(pairwise([0, *(gap for gap in (1, 2, 3) if chosen[gap - 1]), 4]))
+        for labels in product([0, 1], repeat=len(cuts)):
+            path = [LabelledSpan(*cut, label) for cut, label in zip(cuts, labels, strict=True)]
+            paths.append(path)
+            scores.append(
+                sum(spans[span_number(start, end), label] for start, end, label in path)
+                + sum(transitions[step] for step in pairwise([-1, *labels, -1]))
+            )
+    scores = torch.stack(scores)
+    ((best, probability),) = Lattice(spans[None].numpy(), transitions.numpy()).best(4)
     assert best == paths[scores.argmax()]
     assert probability == pytest.approx(scores.softmax(0).max().item(), abs=1e-5)
+    total = log_total(spans[None, None], transitions[None], 4)
+    assert total.item() == pytest.approx(scores.logsumexp(0).item(), abs=1e-5)
 
 
-def test_a_hidden_word_sees_the_counts_of_a_model_that_never_had_it(slovene):
+def test_a_held_out_word_sees_the_counts_of_a_model_that_never_had_it(slovene):
     examples, labels = encode(each.morphs for each in with_guessed_types(slovene))
-    first, word = examples[0], [examples[0].word]
-    evidence = Evidence.gather(examples, labels).for_training()
-    found = evidence.look_up(word)
-    truths = [outcomes_of([first], labels)]
-    unknown = evidence.hiding([found], truths, as_unsegmented=False)
-    unsegmented = evidence.hiding([found], truths, as_unsegmented=True)
-    without = Evidence.gather(examples[1:], labels)
-    expected = without.features(without.look_up(word))
-    assert np.array_equal(unknown.features(found).known, expected.known)
-    assert np.array_equal(unknown.features(found).gaps, expected.gaps)
-    listed = unsegmented.features(found._replace(listed=~found.listed))
-    assert np.array_equal(listed.families[..., :-1], unknown.features(found).families[..., :-1])
+    first, *others = by_length(examples, lambda each: each.word).values()
+    counts = HeldOutCounts(MorphCounts.of([first, *others], labels), [first, *others], labels)
+    held = [np.array([each is first[0] for each in bucket]) for bucket in [first, *others]]
+    unknown, unsegmented = (counts.features(held, listed)[0] for listed in (False, True))
+    without = MorphCounts.of([first[1:], *others], labels)
+    expected = without.features(without.look_up([first[0].word]))
+    assert np.array_equal(unknown.morphs, expected.morphs)
+    assert np.array_equal(unknown.gaps, expected.gaps)
+    assert np.array_equal(unsegmented.families[..., :-1], unknown.families[..., :-1])
 
 
 def test_the_default_predicts_every_layer_of_new_words(default, slovene):
@@ -122,7 +127,7 @@ def test_company_is_used_only_in_the_call_that_brings_it(default):
 @pytest.mark.parametrize(
     "options",
     [
-        Options(Kind.DEFAULT, 2),
+        Options(Kind.DEFAULT, 40, members=1),
         Options(Kind.CNN, 60, members=2),
         Options(Kind.BERT, 80),
         Options(Kind.BERT, 80, with_word=False),
@@ -135,6 +140,8 @@ def test_each_kind_overfits_saves_and_reloads(options, few, tmp_path, request):
         options = options._replace(encoder=request.getfixturevalue("tiny_encoder"), rate=0.01)
         few = few[:4]
     trained = train_segmenter(few, options)
+    # The default kind would give its training words back whatever its weights.
+    trained.networks["morphs"].settings["taught"] = {}
     trained.save(tmp_path / "model")
     words = [*(each.word for each in few), "a", "x y"]
     found = load_segmenter(tmp_path / "model").segment(words)
@@ -164,22 +171,23 @@ def test_no_examples_and_no_encoder_are_clear_errors(few, tmp_path):
 @pytest.mark.parametrize(("kind", "extra"), [(Kind.CNN, "neural"), (Kind.BERT, "transformers")])
 def test_a_missing_extra_gives_its_install_command(few, monkeypatch, kind, extra):
     monkeypatch.setitem(sys.modules, "torch", None)
-    monkeypatch.delitem(sys.modules, "lexforge.segmentation.neural.supervised", raising=False)
     with pytest.raises(LexforgeError, match=f"'{extra}' extra.* pip install"):
         train_segmenter(few, Options(kind))
 
 
 def test_the_commands_need_no_store(run, slovene_file, tmp_path):
-    run("segmenter", "train", slovene_file, "--passes", 1, "--members", 1, "-o", "model")
-    words = [line.split("\t")[0] for line in slovene_file.read_text("utf-8").splitlines()[1:]]
-    printed = run(
-        "segmenter", "segment", "model", "--format", "jsonl", stdin="\n".join(words)
-    ).stdout
+    header, *rows = slovene_file.read_text("utf-8").splitlines(keepends=True)
+    taught, new = [row for n, row in enumerate(rows) if n % 4], rows[::4]
+    (tmp_path / "taught").write_text("".join([header, *taught]), "utf-8")
+    (tmp_path / "new").write_text("".join([header, *new]), "utf-8")
+    run("segmenter", "train", "taught", "--passes", 6, "--members", 1, "-o", "model")
+    words = "\n".join(row.split("\t")[0] for row in new)
+    printed = run("segmenter", "segment", "model", "--format", "jsonl", stdin=words).stdout
     first = json.loads(printed.splitlines()[0])
     assert "".join(first["morphs"]) == first["form"] == "pisatelj"
     assert "types" not in first
     (tmp_path / "predicted").write_text(printed, "utf-8")
-    scores = run("segmenter", "evaluate", slovene_file, "predicted", "--format", "jsonl").stdout
+    scores = run("segmenter", "evaluate", "new", "predicted", "--format", "jsonl").stdout
     assert json.loads(scores)["boundary_f1"] > 80
     assert "boundaries" in run("segmenter", "agreement", slovene_file, "predicted").stdout
     refused = run("segmenter", "train", slovene_file, "-o", "predicted", fails=True)

@@ -5,7 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from lexforge.tagging.arrays import batches, starts_of
+from lexforge.learning.arrays import Ragged
+from lexforge.learning.batches import batches
 from lexforge.tagging.lattice import best_path, gradients
 from lexforge.tagging.trees import best_tree
 
@@ -18,7 +19,7 @@ def test_the_lattice_agrees_with_trying_every_path(seed):
     unary, pairs = random.normal(size=(tokens, 3)), random.normal(size=(tokens, 3, 3))
     gold = random.integers(0, 3, tokens)
     best, by_unary, by_pairs = [], np.zeros_like(unary), np.zeros_like(pairs)
-    for start, length in zip(starts_of(lengths), lengths, strict=True):
+    for start, length in zip(Ragged(lengths).starts, lengths, strict=True):
         at = np.arange(start, start + length)
         paths = np.array(list(product(range(3), repeat=length)))
         scores = unary[at, paths].sum(1) + pairs[at[1:], paths[:, :-1], paths[:, 1:]].sum(1)

@@ -8,8 +8,8 @@ from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files.conllu import Word, read_conllu
 from lexforge.tagging import compare_taggers, evaluate_tagger
-from lexforge.tagging.comparison import concordance, homogeneous_groups, plot_comparison
-from lexforge.tagging.schemes import Positional, from_slovak, from_universal, positional_tags
+from lexforge.tagging.comparison import cochran_test, homogeneous_groups, plot_comparison
+from lexforge.tagging.schemes import Positional, from_universal, positional_tags
 from lexforge.tagging.tags import Tag
 
 
@@ -64,7 +64,7 @@ def test_trees_names_and_roles(write_conllu):
 def test_another_tokenisation_costs_only_its_own_words(write_conllu):
     gold = write_conllu("gold", "5./_/_/Mdo maja/_/_/Ncmsg")
     scores = by_measure(gold, write_conllu("out", "5/_/_/Mdo ./_/_/Z", "maja/_/_/Ncmsg"))
-    assert (scores["words"].score, scores["MSD"].score) == (50, 50)
+    assert (scores["words"].score, scores["MSD"].score) == (40, 40)
     with pytest.raises(LexforgeError, match=r"gold:1 has 'maja', where .*other:3 has 'juna'"):
         by_measure(gold, write_conllu("other", "5./_/_/Mdo", "juna/_/_/Ncmsg"))
 
@@ -94,6 +94,7 @@ def test_verbs_keep_person_tense_and_negation(xpos):
 def test_slovak_tags_agree_with_their_treebanks_features(shared):
     sentences = read_conllu(shared / "data/tagged/sk-train.conllu.xz")
     tags = [Tag.of(word) for word in chain.from_iterable(each.words for each in sentences)]
+    [from_slovak] = positional_tags([[Word("1", "_", xpos=tag.xpos) for tag in tags]])
     agreement = np.mean([np.equal(from_slovak(tag), from_universal(tag)) for tag in tags], axis=0)
     assert agreement.min() > 0.98
 
@@ -101,10 +102,10 @@ def test_slovak_tags_agree_with_their_treebanks_features(shared):
 def test_cochrans_q_is_friedmans_statistic_on_right_and_wrong():
     right = np.random.default_rng(1).random((400, 4)) < [0.9, 0.88, 0.6, 0.6]
     expected = friedmanchisquare(*right.T.astype(int))
-    assert concordance(right) == pytest.approx((*expected, expected.statistic / (400 * 3)))
+    assert cochran_test(right) == pytest.approx((*expected, expected.statistic / (400 * 3)))
     steps = np.arange(100)[:, None] < [90, 88, 85, 60]
     assert homogeneous_groups(steps) == [range(2), range(1, 3), range(3, 4)]
-    assert concordance(np.ones((5, 2), bool)) == (0, 1, 0)
+    assert cochran_test(np.ones((5, 2), bool)) == (0, 1, 0)
 
 
 def test_taggers_with_different_tagsets_are_ranked_by_text_type(write_conllu, tmp_path):

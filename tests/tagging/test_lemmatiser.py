@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexforge.tagging.lemmatiser import Edit, Lemma, Lemmatiser
-from lexforge.tagging.listings import Listing
+from lexforge.tagging.lexicon_tags import LexiconTags
 from lexforge.tagging.passages import WordType
 from lexforge.tagging.tags import Tag
 
@@ -11,7 +11,7 @@ GENITIVE, NAME = Tag("NOUN", "Ncmsg", "_"), Tag("PROPN", "Npmsg", "_")
 
 def word(form, *lemmas):
     listed = dict.fromkeys(lemmas, frozenset({"Ncmsg"}))
-    return WordType(form, form, False, Listing(listed, ("Ncmsg",) if lemmas else (), ()))
+    return WordType(form, form, False, LexiconTags(listed, ("Ncmsg",) if lemmas else (), ()))
 
 
 LEMMATISER = Lemmatiser.learn(

@@ -125,6 +125,19 @@ def test_a_transformer_folder_serves_as_encoder_for_sentences_of_any_length(toy,
         train_tagger([toy / "train.conllu"], None, replace(options, encoder="empty"))
 
 
+@pytest.mark.parametrize("step", ["to", "forward"])
+def test_a_full_gpu_is_not_a_damaged_model(trained, toy, monkeypatch, step):
+    def fail(*_):
+        raise torch.cuda.OutOfMemoryError("CUDA out of memory")
+
+    path = trained("neural")
+    monkeypatch.setattr(torch.nn.Module if step == "to" else torch.nn.LSTM, step, fail)
+    with pytest.raises(LexforgeError, match="GPU has too little free memory"):
+        load_tagger(path).tag_text("Ana")
+    with pytest.raises(LexforgeError, match="GPU has too little free memory"):
+        train_tagger([toy / "train.conllu"], None, TrainingOptions("neural"))
+
+
 def test_batches_on_several_threads_come_back_in_order(trained, toy, monkeypatch):
     tagger = load_tagger(trained("neural"))
     whole = list(map(str, tagger.tag_file(toy / "bare.conllu")))

@@ -17,8 +17,8 @@ from lexforge.languages import find_language
 from lexforge.tagging import TrainingOptions, load_tagger, train_tagger
 from lexforge.tagging import tagger as tagger_module
 from lexforge.tagging.evaluation import headline_scores
-from lexforge.tagging.lookup import Lookup
-from lexforge.tagging.treebanks import read_treebank, training_data
+from lexforge.tagging.lookup import LexiconLookup
+from lexforge.tagging.treebanks import read_treebank, training_set
 
 
 def tagged(tagger, text, **options):
@@ -127,8 +127,8 @@ def test_one_sentence_without_xpos_is_enough_and_the_seed_decides(kind, write_co
 def test_nonstandard_data_is_half_of_the_mix_and_a_fifth_stripped(toy, write_conllu):
     standard = read_treebank(toy / "train.conllu")
     tweets = read_treebank(write_conllu("t.conllu", "Čao/čao/INTJ/I"))
-    lookup = Lookup(None, find_language("hr"), lenient=True)
-    passage = training_data(standard, tweets, lookup, seed=1).passage
+    lookup = LexiconLookup(None, find_language("hr"), lenient=True)
+    passage = training_set(standard, tweets, lookup, seed=1).passage
     forms = Counter(passage.types[number].form for number in passage.tokens)
     assert forms["Čao"] + forms["Cao"] == forms.total() / 2
     assert 0.15 < forms["Cao"] / (forms.total() / 2) < 0.25

@@ -1,1 +1,1 @@
-"""The trained segmenters. Only this package imports torch."""
+"""The segmenters that learn from examples. They need torch."""

@@ -1,23 +1,23 @@
 """Labelling each letter as the beginning, middle or end of a morph, or a single-letter one."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lexforge.learning.networks import dropout, fast_products
-from lexforge.segmentation.labels import Example
-from lexforge.segmentation.neural.lattice import Lattice
-from lexforge.segmentation.neural.network import Network, Recipe, Step
+from lexforge.learning.networks import dropout, mixed_precision
+from lexforge.learning.training import Hyperparameters
+from lexforge.segmentation.labels import LabelledWord
+from lexforge.segmentation.lattice import Lattice
+from lexforge.segmentation.neural.network import SpanNetwork
 from lexforge.segmentation.spans import all_spans
 
 BEGINNING, MIDDLE, END, SINGLE = range(PLACES := 4)
 
 
-class LetterTagger(Network):
+class LetterTagger(SpanNetwork):
     @abstractmethod
     def logits(self, words: list[str]) -> Tensor:
         """[member, word, letter, label * PLACES + place]"""
@@ -30,27 +30,21 @@ class LetterTagger(Network):
         inside = middles[:, ends - 2 + (ends == 1)] - middles[:, starts]
         longer = beginning[:, starts] + inside + end[:, ends - 1]
         spans = torch.where((ends - starts == 1)[:, None], single[:, starts], longer)
-        return Lattice(spans, self.allowed, len(words[0]))
+        return Lattice(spans.numpy(), self.allowed.numpy())
 
-    def passes(
-        self, examples: Sequence[Example], random: np.random.Generator
-    ) -> Iterator[Iterator[Step]]:
-        while True:
-            yield map(self._step, self.shuffled_batches(examples, random))
-
-    def _step(self, batch: list[Example]) -> Step:
+    def loss(self, batch: list[LabelledWord]) -> Tensor:
         logits = self.logits([each.word for each in batch])
         tags = torch.tensor([tag for each in batch for tag in _tags(each)]).repeat(len(logits))
-        loss = nn.functional.cross_entropy(logits.flatten(0, 2), tags, reduction="sum")
-        return Step(loss / len(logits), len(batch))
+        return nn.functional.cross_entropy(logits.flatten(0, 2), tags, reduction="sum") / len(
+            logits
+        )
 
 
 class ConvolutionalEnsemble(LetterTagger):
     """Sorokin and Kravtsova: three networks of three layers, a window of 5 and 192 filters."""
 
-    recipe = Recipe(
-        epochs=15, batch_size=64, learning_rate=3e-3, weight_decay=0.1, members=3, min_steps=1500
-    )
+    defaults = Hyperparameters(15, batch_size=64, learning_rate=3e-3, weight_decay=0.1)
+    min_steps = 1500
 
     def __init__(self, settings: dict[str, Any]) -> None:
         super().__init__(settings)
@@ -61,7 +55,7 @@ class ConvolutionalEnsemble(LetterTagger):
 
     def logits(self, words: list[str]) -> Tensor:
         letters = nn.functional.one_hot(self.letter_numbers(words), self.alphabet_size).float()
-        with fast_products():
+        with mixed_precision():
             return torch.stack([member(letters) for member in self.members]).float()
 
 
@@ -89,7 +83,7 @@ class _Convolutions(nn.Module):
         return logits
 
 
-def _tags(example: Example) -> Iterator[int]:
-    for start, end, label in example.pieces:
+def _tags(word: LabelledWord) -> Iterator[int]:
+    for start, end, label in word.spans:
         places = [BEGINNING, *[MIDDLE] * (end - start - 2), END] if end - start > 1 else [SINGLE]
         yield from (label * PLACES + place for place in places)

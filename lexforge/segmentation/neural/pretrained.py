@@ -1,7 +1,7 @@
 """The two kinds that fine-tune a pretrained encoder."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -10,11 +10,12 @@ from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
-from lexforge.learning.networks import fast_products, load_encoder
-from lexforge.segmentation.labels import Example, Label
-from lexforge.segmentation.neural.lattice import Lattice, seen_transitions
+from lexforge.learning.networks import load_encoder, mixed_precision
+from lexforge.learning.training import Hyperparameters, Loss
+from lexforge.segmentation.labels import Label, LabelledWord
+from lexforge.segmentation.lattice import Lattice
 from lexforge.segmentation.neural.letters import PLACES, LetterTagger
-from lexforge.segmentation.neural.network import Network, Recipe, Step
+from lexforge.segmentation.neural.network import Buckets, SpanNetwork
 from lexforge.segmentation.options import Options
 from lexforge.segmentation.spans import all_spans
 
@@ -22,7 +23,7 @@ LABEL_SMOOTHING = 0.1
 NO_BOUNDARY = 0
 
 
-class _FineTuned(Network):
+class _FineTuned(SpanNetwork):
     """Its file holds the encoder's configuration, tokenizer and weights, and needs no hub."""
 
     def __init__(self, settings: dict[str, Any], encoder: Any = None) -> None:
@@ -38,7 +39,7 @@ class _FineTuned(Network):
         self.head = nn.Linear(self.encoder.config.hidden_size, self.classes())
 
     @classmethod
-    def untrained(cls, examples: Sequence[Example], labels: list[Label], options: Options) -> Self:
+    def untrained(cls, words: Buckets, labels: list[Label], options: Options) -> Self:
         tokenizer, encoder = load_encoder(options.encoder)
         settings = {
             "labels": labels,
@@ -46,9 +47,7 @@ class _FineTuned(Network):
             "config": encoder.config.to_dict(),
             "with_word": options.with_word,
         }
-        network = cls(settings, encoder)
-        network.allowed = seen_transitions(examples, len(labels))
-        return network
+        return cls(settings, encoder)
 
     @abstractmethod
     def classes(self) -> int:
@@ -66,7 +65,7 @@ class _FineTuned(Network):
         if getattr(self.encoder.config, "type_vocab_size", 1) > 1:
             inputs["token_type_ids"] = [each.type_ids for each in encodings]
         device = self.encoder.device
-        with fast_products():
+        with mixed_precision():
             output = self.encoder(**{k: torch.tensor(v, device=device) for k, v in inputs.items()})
         states: Tensor = output.last_hidden_state.float().cpu()
         return states
@@ -75,7 +74,7 @@ class _FineTuned(Network):
 class LetterBert(_FineTuned, LetterTagger):
     """Morozov et al.: the encoder reads the letters as tokens, and labels each."""
 
-    recipe = Recipe(epochs=10, batch_size=32, learning_rate=1.5e-4, weight_decay=0.01)
+    defaults = Hyperparameters(10, batch_size=32, learning_rate=1.5e-4, weight_decay=0.01)
     letters_at_once = 1000
 
     def classes(self) -> int:
@@ -101,7 +100,7 @@ class BoundaryBert(_FineTuned):
     A boundary's class is the label of the morph that ends there, so untyped data has two classes.
     """
 
-    recipe = Recipe(epochs=3, batch_size=6, learning_rate=7e-5, weight_decay=0.01)
+    defaults = Hyperparameters(3, batch_size=6, learning_rate=7e-5, weight_decay=0.01)
     letters_at_once = 100
 
     def classes(self) -> int:
@@ -111,26 +110,24 @@ class BoundaryBert(_FineTuned):
         scores = self._logits(words).log_softmax(-1)
         gains = scores[..., 1:] - scores[..., NO_BOUNDARY, None]
         _, ends = all_spans(len(words[0]))
-        return Lattice(gains[:, torch.from_numpy(ends - 1)], self.allowed, len(words[0]))
+        return Lattice(gains.numpy()[:, ends - 1], self.allowed.numpy())
 
-    def passes(
-        self, examples: Sequence[Example], random: np.random.Generator
-    ) -> Iterator[Iterator[Step]]:
-        share = sum(len(e.pieces) for e in examples) / sum(len(e.word) + 1 for e in examples)
-        weights = 0.5 / torch.tensor([1 - share, *[share] * len(self.labels)])
-        while True:
-            yield (self._step(batch, weights) for batch in self.shuffled_batches(examples, random))
+    def passes(self, words: Buckets, random: np.random.Generator) -> Iterator[Iterable[Loss]]:
+        every = [each for bucket in words for each in bucket]
+        share = sum(len(each.spans) for each in every) / sum(len(each.word) + 1 for each in every)
+        self.class_weights = 0.5 / torch.tensor([1 - share, *[share] * len(self.labels)])
+        return super().passes(words, random)
 
-    def _step(self, batch: list[Example], class_weights: Tensor) -> Step:
+    def loss(self, batch: list[LabelledWord]) -> Tensor:
         logits = self._logits([each.word for each in batch])
         classes = torch.full(logits.shape[:2], NO_BOUNDARY)
-        for row, example in enumerate(batch):
-            for piece in example.pieces:
-                classes[row, piece.end - 1] = 1 + piece.label
+        for row, each in enumerate(batch):
+            for span in each.spans:
+                classes[row, span.end - 1] = 1 + span.label
         losses = nn.functional.cross_entropy(
             logits.mT, classes, reduction="none", label_smoothing=LABEL_SMOOTHING
         )
-        return Step((losses * class_weights[classes]).sum(), len(batch))
+        return (losses * self.class_weights[classes]).sum()
 
     def _logits(self, words: list[str]) -> Tensor:
         """[word, letter, class], for a cut after each letter."""

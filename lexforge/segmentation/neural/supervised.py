@@ -4,13 +4,19 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
 import torch
 
 from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files.models import SavedModel
+from lexforge.learning.networks import infer
+from lexforge.learning.packing import pack, within
+from lexforge.learning.training import fit
 from lexforge.lexicon import Lexicon
+from lexforge.segmentation.base import Segmenter, lemmas_of
 from lexforge.segmentation.labels import encode
+from lexforge.segmentation.lattice import best_morphs
 from lexforge.segmentation.model import (
     ENDING,
     MAX_LETTERS,
@@ -19,14 +25,14 @@ from lexforge.segmentation.model import (
     spelling,
     with_guessed_types,
 )
-from lexforge.segmentation.neural.lattice import best_morphs
 from lexforge.segmentation.neural.letters import ConvolutionalEnsemble
-from lexforge.segmentation.neural.network import Network, fit
+from lexforge.segmentation.neural.network import SpanNetwork, transitions_in
 from lexforge.segmentation.neural.semimarkov import SemiMarkov
 from lexforge.segmentation.options import Kind, Options
-from lexforge.segmentation.segmenter import Segmenter, lemmas_of, needing, plain_words
 from lexforge.segmentation.simplex import SimplexRules
+from lexforge.segmentation.spans import by_length
 
+MAX_PASSES, MAX_GRADIENT_NORM = 60, 2.0
 MORPHS, FORMATION = "morphs", "formation"
 
 
@@ -34,7 +40,7 @@ MORPHS, FORMATION = "morphs", "formation"
 class Supervised(Segmenter):
     kind: Kind
     typed: bool
-    networks: dict[str, Network]  # by layer
+    networks: dict[str, SpanNetwork]  # by layer
     simplex_rules: SimplexRules | None
 
     @classmethod
@@ -51,49 +57,36 @@ class Supervised(Segmenter):
         return cls(options.kind, examples[0].typed, networks, SimplexRules.learn(examples))
 
     @classmethod
-    def from_saved(cls, saved: SavedModel) -> Self:
+    def unpack(cls, saved: SavedModel) -> Self:
         settings, networks = saved.settings, {}
         kind = Kind(settings["kind"])
         for layer, own_settings in settings["networks"].items():
-            network = networks[layer] = _network_class(kind)(own_settings).eval()
-            network.load_arrays(
-                {name.removeprefix(f"{layer}."): array for name, array in saved.arrays.items()}
-            )
+            networks[layer] = _network_class(kind)(own_settings).eval()
+            networks[layer].load(within(saved.arrays, layer))
         rules = settings["simplex_rules"]
         return cls(kind, settings["typed"], networks, rules and SimplexRules(*rules))
 
-    def _saved(self) -> SavedModel:
+    def pack(self) -> SavedModel:
         settings = {
             "typed": self.typed,
             "networks": {layer: network.settings for layer, network in self.networks.items()},
             "simplex_rules": self.simplex_rules,
         }
-        arrays = {
-            f"{layer}.{name}": array
-            for layer, network in self.networks.items()
-            for name, array in network.to_arrays().items()
-        }
-        return SavedModel(settings, arrays)
+        return SavedModel(
+            settings, pack({name: each.parts() for name, each in self.networks.items()})
+        )
 
     def _segment(
-        self, words: list[str], lexicon: Lexicon | None, together: bool
+        self, words: list[str], lexicon: Lexicon | None, relatives: Collection[str]
     ) -> list[Segmentation]:
-        lemmas = lemmas_of(lexicon)
-        company = lemmas | plain_words(words) if together else lemmas
-        layers = {
-            layer: best_morphs(
-                words, network.scorer(company), network.labels, network.letters_at_once
-            )
-            for layer, network in self.networks.items()
-        }
+        lemmas, layers = lemmas_of(lexicon), {}
+        for layer, each in self.networks.items():
+            lattice_of = each.with_relatives(lemmas.union(relatives)).lattice
+            layers[layer] = best_morphs(words, lattice_of, each.labels, each.letters_at_once, infer)
         found = [each if self.typed else each.untyped() for each in layers[MORPHS]]
-        if FORMATION in layers:
-            found = [
-                each._replace(
-                    formation=tuple(Morph(m.text) for m in own.morphs if m.type != ENDING)
-                )
-                for each, own in zip(found, layers[FORMATION], strict=True)
-            ]
+        for n, formed in enumerate(layers.get(FORMATION, ())):
+            segments = (Morph(text) for text, kind in formed.morphs if kind != ENDING)
+            found[n] = found[n]._replace(formation=tuple(segments))
         if rules := self.simplex_rules:
             found = [each._replace(simplexes=rules.predict(each, lemmas)) for each in found]
         return found
@@ -143,21 +136,31 @@ def _formation_examples(examples: Sequence[Segmentation]) -> list[Segmentation]:
 
 def _trained_network(
     words: Sequence[Segmentation], options: Options, lemmas: Collection[str]
-) -> Network:
+) -> SpanNetwork:
     if options.kind is Kind.DEFAULT:
         words = with_guessed_types(words)
     examples, labels = encode(each.morphs for each in words)
+    buckets = list(by_length(examples, lambda each: each.word).values())
+    kind = _network_class(options.kind)
+    enough = min(kind.min_steps * kind.defaults.batch_size // len(examples), MAX_PASSES)
+    chosen = kind.defaults._replace(
+        passes=options.epochs or max(kind.defaults.passes, enough),
+        learning_rate=options.rate or kind.defaults.learning_rate,
+        max_gradient_norm=MAX_GRADIENT_NORM,
+    )
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(options.seed)
-        network = _network_class(options.kind).untrained(examples, labels, options)
-        network.add_words(lemmas)
-        fit(network, examples, options)
+        network = kind.untrained(buckets, labels, options).with_relatives(lemmas)
+        network.allowed[transitions_in(examples)] = 0
+        passes = network.passes(buckets, np.random.default_rng(options.seed))
+        for number, loss in enumerate(fit(network, passes, len(examples), chosen), 1):
+            progress.note(f"Pass {number} of {chosen.passes}: loss {loss:.3f}")
     return network
 
 
-def _network_class(kind: Kind) -> type[Network]:
+def _network_class(kind: Kind) -> type[SpanNetwork]:
     if kind in (Kind.DEFAULT, Kind.CNN):
         return SemiMarkov if kind is Kind.DEFAULT else ConvolutionalEnsemble
-    with needing("transformers"):
-        from lexforge.segmentation.neural.pretrained import BoundaryBert, LetterBert
+    from lexforge.segmentation.neural.pretrained import BoundaryBert, LetterBert
+
     return LetterBert if kind is Kind.BERT else BoundaryBert

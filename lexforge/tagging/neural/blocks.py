@@ -1,86 +1,14 @@
 """Building blocks of the encoder and the heads."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, ClassVar
-
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn import functional
 
-from lexforge.files.conllu import Sentence
 from lexforge.learning.networks import dropout
-from lexforge.tagging import lattice
-from lexforge.tagging.arrays import Floats, Integers
-from lexforge.tagging.model import Layer
-from lexforge.tagging.tags import Inventory
+from lexforge.tagging.neural.head import PaddedBatch
 
 HIDDEN = 192  # in each direction
 CONTEXT = 2 * HIDDEN
 DROPOUT = 0.35
-NO_TARGET = -1
-
-Decisions = dict[str, NDArray[Any]]  # fields of an Annotation, with an item for each token
-
-
-@dataclass
-class State:
-    """A padded batch on its way through the network. Each head leaves what later ones need."""
-
-    lengths: Integers
-    mask: Tensor  # sentences by positions
-    listed: tuple[Tensor, Tensor]  # pairs of a token and a tag that the lexicon gives it
-    bias: Tensor | None  # tokens by tags: see Control
-    words: Tensor = field(init=False)  # without their context
-    context: Tensor = field(init=False)
-    tag_scores: Tensor = field(init=False)  # tokens by tags
-    syntax: Tensor = field(init=False)
-    heads: Tensor = field(init=False)
-
-    def padded(self, by_token: Tensor) -> Tensor:
-        cells = by_token.new_zeros(self.mask.numel(), *by_token.shape[1:])
-        cells.index_copy_(0, self._places, by_token)
-        return cells.view(*self.mask.shape, *by_token.shape[1:])
-
-    def unpadded(self, by_sentence: Tensor) -> Tensor:
-        return by_sentence.flatten(0, 1).index_select(0, self._places)
-
-    @cached_property
-    def _places(self) -> Tensor:
-        """Indexing by the mask itself would move one number at a time."""
-        return self.mask.flatten().nonzero()[:, 0]
-
-
-class Head(nn.Module):
-    """One layer of annotation. `labels` is what `survey` found, and is saved with the model."""
-
-    layer: ClassVar[Layer]
-
-    def __init__(self, inventory: Inventory, labels: dict[str, Any], width: int) -> None:
-        """`width` is that of `State.words`."""
-        super().__init__()
-
-    @staticmethod
-    def survey(sentences: Sequence[Sentence]) -> dict[str, Any]:
-        """The labels in sentences that have this layer."""
-        return {}
-
-    def admit(self, sentence: Sentence) -> None:
-        """Refuse a sentence that this head cannot annotate."""
-
-    def targets(self, sentence: Sentence) -> list[tuple[int, ...]]:
-        """The gold numbers of each word, in a sentence that has this layer."""
-        raise NotImplementedError
-
-    def loss(self, state: State, gold: Tensor) -> Tensor:
-        """Summed over tokens. `gold` has a row of `targets`, or of NO_TARGET, for each."""
-        raise NotImplementedError
-
-    def decide(self, state: State) -> Decisions:
-        raise NotImplementedError
 
 
 class Dropout(nn.Module):
@@ -111,19 +39,16 @@ class TaggedContext(nn.Module):
     """A head's own BiLSTM, over the encoder's output and the tags that the network expects."""
 
     TAG_SIZE = 96
-    composition: Tensor
 
-    def __init__(self, inventory: Inventory, width: int) -> None:
+    def __init__(self, parts: int, width: int) -> None:
         super().__init__()
-        composition = torch.from_numpy(inventory.composition.toarray())
-        self.register_buffer("composition", composition, persistent=False)
-        self.parts = nn.Linear(len(inventory.parts), self.TAG_SIZE)
+        self.parts = nn.Linear(parts, self.TAG_SIZE)
         self.lstm = BiLstm(CONTEXT + width + self.TAG_SIZE)
 
-    def forward(self, state: State) -> Tensor:
-        tags = state.padded(state.tag_scores.softmax(1) @ self.parts(self.composition))
-        values: Tensor = self.lstm(torch.cat([state.context, state.words, tags], -1), state.mask)
-        return state.context + values
+    def forward(self, batch: PaddedBatch) -> Tensor:
+        tags = batch.padded(batch.tag_scores.softmax(1) @ self.parts(batch.composition))
+        values: Tensor = self.lstm(torch.cat([batch.context, batch.words, tags], -1), batch.mask)
+        return batch.context + values
 
 
 class ArcLabeller(nn.Module):
@@ -138,7 +63,7 @@ class ArcLabeller(nn.Module):
 
     def forward(self, words: Tensor, heads: Tensor) -> Tensor:
         dependents, governors = self.ends(words).chunk(2, -1)
-        with_root = functional.pad(governors, (0, 0, 1, 0))
+        with_root = nn.functional.pad(governors, (0, 0, 1, 0))
         chosen = with_root.gather(1, heads[..., None].expand_as(dependents))
         scores: Tensor = self.scores(torch.cat([dependents, chosen, dependents * chosen], -1))
         return scores.float()
@@ -151,25 +76,3 @@ def dense(width: int, size: int) -> nn.Module:
 def rows_of(table: Tensor, numbers: Tensor) -> Tensor:
     """`table[numbers]`, with a much faster backward pass."""
     return table.index_select(0, numbers.flatten()).view(*numbers.shape, -1)
-
-
-def cross_entropy(scores: Tensor, gold: Tensor, smoothing: float = 0) -> Tensor:
-    return functional.cross_entropy(
-        scores, gold, ignore_index=NO_TARGET, reduction="sum", label_smoothing=smoothing
-    )
-
-
-def path_loss(unary: Tensor, pairs: Tensor, lengths: Integers, gold: Tensor) -> Tensor:
-    """A value with the gradient of a CRF's loss. Sentences of NO_TARGET add nothing."""
-    by_unary, by_pairs = (
-        torch.from_numpy(gradient).to(unary.device)
-        for gradient in lattice.gradients(
-            to_numpy(unary), to_numpy(pairs), lengths, gold.clamp(min=0).cpu().numpy()
-        )
-    )
-    by_token = (unary * by_unary).sum(1) + (pairs * by_pairs).sum((1, 2))
-    return by_token[gold != NO_TARGET].sum()
-
-
-def to_numpy(values: Tensor) -> Floats:
-    return np.asarray(values.detach().float().cpu())

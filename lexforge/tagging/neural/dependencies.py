@@ -9,21 +9,11 @@ from torch import Tensor, nn
 
 from lexforge.errors import LexforgeError
 from lexforge.files.conllu import Sentence
-from lexforge.tagging.arrays import IMPOSSIBLE
-from lexforge.tagging.model import Layer
-from lexforge.tagging.neural.blocks import (
-    CONTEXT,
-    ArcLabeller,
-    Decisions,
-    Dropout,
-    Head,
-    State,
-    TaggedContext,
-    cross_entropy,
-    dense,
-    to_numpy,
-)
-from lexforge.tagging.tags import Inventory
+from lexforge.learning.arrays import IMPOSSIBLE, NamedArrays
+from lexforge.learning.networks import to_tensor
+from lexforge.tagging.neural.blocks import CONTEXT, ArcLabeller, Dropout, TaggedContext, dense
+from lexforge.tagging.neural.head import Head, PaddedBatch, cross_entropy, to_numpy
+from lexforge.tagging.tags import TagIndex
 from lexforge.tagging.trees import best_tree
 
 SIZE = 192
@@ -34,16 +24,14 @@ SEVERAL_ROOTS = 0.02
 
 
 class DependencyHead(Head):
-    layer = Layer.PARSE
-
-    def __init__(self, inventory: Inventory, labels: dict[str, Any], width: int) -> None:
-        super().__init__(inventory, labels, width)
+    def __init__(self, tags: TagIndex, labels: dict[str, Any], width: int) -> None:
+        super().__init__(tags, labels, width)
         self.relations: list[str] = sorted({*labels["to_root"], *labels["to_word"]})
         self.single_root: bool = labels["single_root"]
         self.barred = np.array(
             [~np.isin(self.relations, labels[kind]) for kind in ("to_root", "to_word")]
         )
-        self.context = TaggedContext(inventory, width)
+        self.context = TaggedContext(len(tags.parts), width)
         self.ends = nn.Sequential(dense(CONTEXT, 2 * SIZE), Dropout())
         self.root = nn.Parameter(torch.zeros(1, 1, SIZE))
         self.affinity = nn.Linear(SIZE, SIZE)
@@ -52,7 +40,7 @@ class DependencyHead(Head):
         self.labeller = ArcLabeller(CONTEXT, len(self.relations))
 
     @staticmethod
-    def survey(sentences: Sequence[Sentence]) -> dict[str, Any]:
+    def labels_in(sentences: Sequence[Sentence]) -> dict[str, Any]:
         words = [word for sentence in sentences for word in sentence.words]
         several = sum([word.head for word in each.words].count("0") > 1 for each in sentences)
         return {
@@ -62,7 +50,7 @@ class DependencyHead(Head):
         }
 
     def targets(self, sentence: Sentence) -> list[tuple[int, ...]]:
-        self.admit(sentence)
+        self.check(sentence)
         numbers = {"0", *(word.id for word in sentence.words)}
         for word in sentence.words:
             if word.head not in numbers or word.head == word.id:
@@ -72,30 +60,30 @@ class DependencyHead(Head):
                 )
         return [(int(word.head), self.relations.index(word.deprel)) for word in sentence.words]
 
-    def admit(self, sentence: Sentence) -> None:
+    def check(self, sentence: Sentence) -> None:
         if len(sentence.words) > MAX_SENTENCE_WORDS:
             raise LexforgeError(
                 f"{sentence.place}: this sentence has {len(sentence.words):,} words, and the "
                 f"parser takes up to {MAX_SENTENCE_WORDS:,}. Split it, or change --layers."
             )
 
-    def loss(self, state: State, gold: Tensor) -> Tensor:
+    def loss(self, batch: PaddedBatch, gold: Tensor) -> Tensor:
         heads, relations = gold.unbind(1)
-        arcs = self._arcs(state)
-        labels = self._labels(state, state.padded(heads.clamp(min=0)))
-        return cross_entropy(state.unpadded(arcs), heads) + cross_entropy(labels, relations)
+        arcs = self._arcs(batch)
+        labels = self._labels(batch, batch.padded(heads.clamp(min=0)))
+        return cross_entropy(batch.unpadded(arcs), heads) + cross_entropy(labels, relations)
 
-    def decide(self, state: State) -> Decisions:
-        arcs = zip(to_numpy(self._arcs(state)), state.lengths.tolist(), strict=True)
+    def predict(self, batch: PaddedBatch) -> NamedArrays:
+        arcs = zip(to_numpy(self._arcs(batch)), batch.lengths.tolist(), strict=True)
         heads = np.concatenate([best_tree(each[:n, : n + 1], self.single_root) for each, n in arcs])
-        labels = self._labels(state, state.padded(torch.from_numpy(heads).to(state.mask.device)))
+        labels = self._labels(batch, batch.padded(to_tensor(heads)))
         allowed = to_numpy(labels) + IMPOSSIBLE * self.barred[np.minimum(heads, 1)]
         return {"heads": heads, "relations": np.array(self.relations)[allowed.argmax(axis=1)]}
 
-    def _arcs(self, state: State) -> Tensor:
+    def _arcs(self, batch: PaddedBatch) -> Tensor:
         """Sentences by words by heads, of which the first is the root."""
-        state.syntax = self.context(state)
-        dependents, governors = self.ends(state.syntax).chunk(2, -1)
+        batch.syntax = self.context(batch)
+        dependents, governors = self.ends(batch.syntax).chunk(2, -1)
         governors = torch.cat([self.root.expand(len(governors), 1, -1), governors], 1)
         arcs: Tensor = (self.affinity(dependents) @ governors.transpose(1, 2)).float()
 
@@ -104,9 +92,9 @@ class DependencyHead(Head):
         distances = offsets.clamp(-FARTHEST, FARTHEST) + FARTHEST
         distances[:, 0] = 2 * FARTHEST + 1
         arcs = arcs + self.distances(dependents).float().gather(2, distances.expand_as(arcs))
-        padding = nn.functional.pad(~state.mask, (1, 0))[:, None]
+        padding = nn.functional.pad(~batch.mask, (1, 0))[:, None]
         return torch.masked_fill(arcs, padding | (offsets == 0), IMPOSSIBLE)
 
-    def _labels(self, state: State, heads: Tensor) -> Tensor:
-        state.heads = heads
-        return state.unpadded(self.labeller(state.syntax, heads))
+    def _labels(self, batch: PaddedBatch, heads: Tensor) -> Tensor:
+        batch.heads = heads
+        return batch.unpadded(self.labeller(batch.syntax, heads))

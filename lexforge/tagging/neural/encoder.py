@@ -7,8 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lexforge.tagging.arrays import Floats, Integers, Sparse
-from lexforge.tagging.neural.blocks import CONTEXT, BiLstm, Dropout, State, rows_of
+from lexforge.learning.arrays import Floats, Indices, Sparse
+from lexforge.learning.networks import to_tensor
+from lexforge.tagging.neural.blocks import CONTEXT, BiLstm, Dropout, rows_of
+from lexforge.tagging.neural.head import PaddedBatch
 from lexforge.tagging.passages import WordType
 
 FEATURE_SIZE = 160
@@ -24,7 +26,7 @@ FEATURE_DROPOUT = 0.1
 RARITY = 2.0
 
 
-def letters_of(types: Sequence[WordType], alphabet: str) -> Integers:
+def letters_of(types: Sequence[WordType], alphabet: str) -> Indices:
     """Numbers of the letters that the two LSTMs read. Padding is 0, and an unknown letter 1."""
     edges = "".join(
         word.spelling[-LAST_LETTERS:].rjust(LAST_LETTERS, "\0")
@@ -57,34 +59,31 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(self.width)
         self.layers = nn.ModuleList(BiLstm(CONTEXT if n else self.width) for n in range(LAYERS))
 
-    def embed(self, features: Sparse, letters: Integers, listed_parts: Floats) -> Tensor:
+    def embed(self, features: Sparse, letters: Indices, listed_parts: Floats) -> Tensor:
         """A vector for each of some words, whatever its context."""
-        spelt = rows_of(self.letters.weight, self._tensor(letters))
+        spelt = rows_of(self.letters.weight, to_tensor(letters))
         pieces = [
-            self._embedded(features) + self.listed_parts(self._tensor(listed_parts)),
+            self._embedded(features) + self.listed_parts(to_tensor(listed_parts)),
             self.ending(spelt[:, :LAST_LETTERS])[0][:, -1],
             self.beginning(spelt[:, LAST_LETTERS:])[0][:, -1],
         ]
         return torch.cat(pieces, -1).to(pieces[-1].dtype)  # bfloat16, if that is in use
 
-    def forward(self, words: Tensor, pretrained: Floats | None, state: State) -> None:
+    def forward(self, words: Tensor, pretrained: Floats | None, batch: PaddedBatch) -> None:
         """Put a batch into context. `words` and `pretrained` have a row for each token."""
         precision = words.dtype
         if pretrained is not None:
-            words = torch.cat([words, self.pretrained(self._tensor(pretrained).float())], -1)
-        state.words = state.padded(self.norm(words).to(precision))
+            words = torch.cat([words, self.pretrained(to_tensor(pretrained).float())], -1)
+        batch.words = batch.padded(self.norm(words).to(precision))
         first, *others = self.layers
-        state.context = first(state.words, state.mask)
+        batch.context = first(batch.words, batch.mask)
         for layer in others:
-            state.context = state.context + layer(state.context, state.mask)
+            batch.context = batch.context + layer(batch.context, batch.mask)
 
     def _embedded(self, features: Sparse) -> Tensor:
-        numbers, weights = self._tensor(features.indices).long(), None
+        numbers, weights = to_tensor(features.indices).long(), None
         if self.training:
             risk = (RARITY / (RARITY + self.frequency[numbers])).clamp(min=FEATURE_DROPOUT)
             weights = (torch.rand_like(risk) > risk) / (1 - FEATURE_DROPOUT)
-        sums: Tensor = self.features(numbers, self._tensor(features.indptr[:-1]).long(), weights)
+        sums: Tensor = self.features(numbers, to_tensor(features.indptr[:-1]).long(), weights)
         return sums
-
-    def _tensor(self, array: Integers | Floats) -> Tensor:
-        return torch.from_numpy(array).to(self.frequency.device)

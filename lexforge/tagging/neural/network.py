@@ -1,181 +1,152 @@
 """The encoder with its heads, as a model that annotates passages."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
 from torch import Tensor, nn
 
-from lexforge.learning.networks import (
-    best_device,
-    fast_products,
-    load_weights,
-    thread_for_each_core,
-    weights_of,
-)
-from lexforge.tagging.arrays import Arrays, Floats, Integers, Sparse, batches, blocks, tokens_of
-from lexforge.tagging.model import Annotation, Groundwork, Layer
-from lexforge.tagging.neural.blocks import Decisions, Head, State, rows_of
-from lexforge.tagging.neural.dependencies import DependencyHead
+from lexforge.files.models import SavedModel
+from lexforge.learning import networks
+from lexforge.learning.arrays import Floats, Indices, NamedArrays, Sparse, blocks
+from lexforge.learning.batches import batches
+from lexforge.learning.networks import infer, mixed_precision, to_tensor
+from lexforge.learning.packing import pack
+from lexforge.tagging.model import Annotation, Layer, Vocabularies
+from lexforge.tagging.neural import dependencies, names, roles, tags
+from lexforge.tagging.neural.blocks import rows_of
 from lexforge.tagging.neural.encoder import Encoder, letters_of
-from lexforge.tagging.neural.names import NameHead
+from lexforge.tagging.neural.head import Head, PaddedBatch
 from lexforge.tagging.neural.pretrained import Transformer, WordVectors
-from lexforge.tagging.neural.roles import RoleHead
-from lexforge.tagging.neural.tags import TagHead
 from lexforge.tagging.passages import Passage
 
 HEADS: dict[Layer, type[Head]] = {
-    head.layer: head for head in (TagHead, DependencyHead, NameHead, RoleHead)
+    Layer.TAGS: tags.TagHead,
+    Layer.PARSE: dependencies.DependencyHead,
+    Layer.NER: names.NameHead,
+    Layer.SRL: roles.RoleHead,
 }
-_WORDS_AT_ONCE = 500
-_TOKENS_AT_ONCE = 3000
+_WORDS_AT_ONCE, _TOKENS_AT_ONCE = 500, 3000
 
 
-class Design(NamedTuple):
-    """What shapes a network, beside its groundwork."""
-
+class Architecture(NamedTuple):
     alphabet: str
     embedded: list[int]  # the features frequent enough to have an embedding
-    labels: dict[str, dict[str, Any]]  # for each layer, what its head's survey found
+    labels: dict[str, dict[str, Any]]  # for each layer: see Head
     transformer: str | None
 
 
-class Prepared(NamedTuple):
+class NetworkInput(NamedTuple):
     """A passage as arrays."""
 
     passage: Passage
     features: Sparse  # for each distinct word
-    letters: Integers  # likewise
-    rows: Integers  # likewise: the word's row in the next three
+    letters: Indices  # likewise
+    rows: Indices  # likewise: the word's row in the next three
     listed: Sparse  # the tags that the lexicon gives it
     listed_parts: Floats
-    bias: Tensor  # see Control
+    bias: Tensor  # see Constraints
     pretrained: Floats | None  # for each token
 
 
-class Network(nn.Module):
+class NeuralTagger(nn.Module):
     kind = "neural"
 
-    def __init__(self, ground: Groundwork, design: Design, vectors: WordVectors | None) -> None:
+    @networks.explaining_gpu_memory()
+    def __init__(self, known: Vocabularies, shape: Architecture, vectors: WordVectors | None):
         super().__init__()
-        self.device = best_device()
-        self.ground, self.design, self.vectors = ground, design, vectors
-        self.layers: Collection[Layer] = [Layer(name) for name in design.labels]
-        transformer = Transformer(design.transformer) if design.transformer else None
+        transformer = Transformer(shape.transformer) if shape.transformer else None
+        self.architecture = shape._replace(transformer=transformer.name) if transformer else shape
+        self.vocabularies, self.vectors = known, vectors
+        self.layers: Collection[Layer] = [Layer(name) for name in shape.labels]
         self.sources = [source for source in (vectors, transformer) if source]
-        self.transformer_name = transformer.name if transformer else None
-        self.encoder = Encoder(
-            len(design.embedded),
-            len(design.alphabet),
-            len(ground.inventory.parts),
-            sum(source.width for source in self.sources),
-        )
-        self.heads = {
-            layer: HEADS[layer](ground.inventory, design.labels[layer], self.encoder.width)
-            for layer in self.layers
-        }
-        for layer, head in self.heads.items():
-            self.add_module(layer.value, head)
-        self.to(self.device)
+        self.composition = to_tensor(known.tags.composition.toarray())
+        sizes = len(shape.embedded), len(shape.alphabet), len(known.tags.parts)
+        self.encoder = Encoder(*sizes, pretrained=sum(source.width for source in self.sources))
+        self.heads: dict[Layer, Head] = {}
+        for layer in self.layers:
+            self.heads[layer] = HEADS[layer](known.tags, shape.labels[layer], self.encoder.width)
+            self.add_module(layer.value, self.heads[layer])
+        self.to(networks.best_device()).eval()
 
     @classmethod
-    def restore(cls, ground: Groundwork, settings: dict[str, Any], arrays: Arrays) -> "Network":
-        words = settings["vector_words"]
-        vectors = WordVectors(words, arrays["vectors"]) if words else None
-        network = cls(ground, Design(**settings["design"]), vectors)
-        load_weights(network, arrays)
+    def unpack(cls, vocabularies: Vocabularies, saved: SavedModel) -> Self:
+        words = saved.settings["vector_words"]
+        vectors = WordVectors(words, saved.arrays["vectors"]) if words else None
+        network = cls(vocabularies, Architecture(**saved.settings["design"]), vectors)
+        networks.load_weights(network, saved.arrays)
         return network
 
-    def state(self) -> tuple[dict[str, Any], Arrays]:
-        arrays = {name: values.copy() for name, values in weights_of(self).items()}
-        if self.vectors:
-            arrays["vectors"] = self.vectors.table
-        design = self.design._replace(transformer=self.transformer_name)._asdict()
-        return {"design": design, "vector_words": self.vectors and self.vectors.words}, arrays
+    def pack(self) -> SavedModel:
+        words, table = (self.vectors.words, self.vectors.table) if self.vectors else (None, {})
+        settings = {"design": self.architecture._asdict(), "vector_words": words}
+        return SavedModel(settings, pack({**networks.weights_of(self), "vectors": table}))
 
     def annotate(self, passage: Passage, layers: Collection[Layer]) -> Annotation:
         heads = [head for layer, head in self.heads.items() if layer in layers]
         for head in heads:
             for sentence in passage.sentences:
-                head.admit(sentence)
-        self.eval()
-        prepared = self.prepare(passage)
+                head.check(sentence)
+        inputs = self.inputs(passage)
 
-        @_inference()
-        def embed(types: slice) -> Tensor:
-            return self._embed(prepared, types)
+        def predict(sentences: Indices) -> NamedArrays:
+            with mixed_precision():
+                tokens, batch = self.encode(inputs, sentences, embedded)
+                found = {name: row for head in heads for name, row in head.predict(batch).items()}
+            return found | {"tokens": tokens}
 
-        @_inference()
-        def decide(sentences: Integers) -> Decisions:
-            tokens, state = self.encode(prepared, sentences, embedded)
-            decisions: Decisions = {"tokens": tokens}
-            for head in heads:
-                decisions |= head.decide(state)
-            return decisions
-
-        with thread_for_each_core() as pool:
-            embedded = torch.cat(list(pool.map(embed, blocks(len(passage.types), _WORDS_AT_ONCE))))
-            decided = list(pool.map(decide, batches(passage.lengths, _TOKENS_AT_ONCE)))
-        columns = {name: np.concatenate([each[name] for each in decided]) for name in decided[0]}
+        parts = blocks(len(passage.types), _WORDS_AT_ONCE)
+        embedded = torch.cat(list(infer(lambda types: self._embed(inputs, types), parts)))
+        found = list(infer(predict, batches(passage.by_sentence.lengths, _TOKENS_AT_ONCE)))
+        columns = {name: np.concatenate([each[name] for each in found]) for name in found[0]}
         order = columns.pop("tokens").argsort()
         return Annotation(**{name: values[order].tolist() for name, values in columns.items()})
 
-    def prepare(self, passage: Passage) -> Prepared:
-        features, types = self.ground.features, passage.types
-        with fast_products():
+    @networks.explaining_gpu_memory()
+    def inputs(self, passage: Passage) -> NetworkInput:
+        tags, features, constraints = self.vocabularies
+        with mixed_precision():
             pretrained = [source.embed(passage) for source in self.sources]
-        rows, listed, bias = self.ground.control.permissions(types)
-        listed_tags = csr_array(listed & features.use_lexicon, dtype=np.float32)
-        return Prepared(
+        rows, listed, bias = constraints.masks(passage.types)
+        listed_tags = Sparse(listed & features.use_lexicon, dtype=np.float32)
+        return NetworkInput(
             passage,
-            features.matrix(types)[:, self.design.embedded],
-            letters_of(types, self.design.alphabet),
-            rows,
-            listed_tags,
-            (listed_tags @ self.ground.inventory.composition).sign().toarray(),
-            self._tensor(bias),
-            np.hstack(pretrained) if pretrained else None,
+            features=features.matrix(passage.types)[:, self.architecture.embedded],
+            letters=letters_of(passage.types, self.architecture.alphabet),
+            rows=rows,
+            listed=listed_tags,
+            listed_parts=(listed_tags @ tags.composition).sign().toarray(),
+            bias=to_tensor(bias),
+            pretrained=np.hstack(pretrained) if pretrained else None,
         )
 
     def encode(
-        self, prepared: Prepared, sentences: Integers, embedded: Tensor | None = None
-    ) -> tuple[Integers, State]:
-        """The tokens of these sentences, and the state that the heads start from.
+        self, inputs: NetworkInput, sentences: Indices, embedded: Tensor | None = None
+    ) -> tuple[Indices, PaddedBatch]:
+        """The tokens of these sentences, and the batch that the heads start from.
 
         While the weights do not change, all words of the passage can be `embedded` beforehand.
         """
-        passage = prepared.passage
-        tokens, lengths = tokens_of(sentences, passage.lengths), passage.lengths[sentences]
-        types = places = passage.tokens[tokens]
+        by_sentence = inputs.passage.by_sentence
+        tokens, lengths = by_sentence.items_of(sentences), by_sentence.lengths[sentences]
+        types = places = inputs.passage.tokens[tokens]
         if embedded is None:
             distinct, places = np.unique(types, return_inverse=True)
-            embedded = self._embed(prepared, distinct)
-        rows = prepared.rows[types]
-        listed = prepared.listed[rows].tocoo()
-        state = State(
+            embedded = self._embed(inputs, distinct)
+        listed = inputs.listed[inputs.rows[types]].tocoo()
+        batch = PaddedBatch(
             lengths,
-            self._tensor(np.arange(lengths.max()) < lengths[:, None]),
-            (self._tensor(listed.row).long(), self._tensor(listed.col).long()),
-            None if self.training else rows_of(prepared.bias, self._tensor(rows)),
+            mask=to_tensor(np.arange(lengths.max()) < lengths[:, None]),
+            composition=self.composition,
+            listed=(to_tensor(listed.row).long(), to_tensor(listed.col).long()),
+            bias=None if self.training else rows_of(inputs.bias, to_tensor(inputs.rows[types])),
         )
-        pretrained = None if prepared.pretrained is None else prepared.pretrained[tokens]
-        self.encoder(rows_of(embedded, self._tensor(places)), pretrained, state)
-        return tokens, state
+        pretrained = None if inputs.pretrained is None else inputs.pretrained[tokens]
+        self.encoder(rows_of(embedded, to_tensor(places)), pretrained, batch)
+        return tokens, batch
 
-    def _embed(self, prepared: Prepared, types: Integers | slice) -> Tensor:
-        parts = prepared.listed_parts[prepared.rows[types]]
-        return self.encoder.embed(prepared.features[types], prepared.letters[types], parts)
-
-    def _tensor(self, array: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
-
-
-@contextmanager
-def _inference() -> Iterator[None]:
-    """Each thread has to enter these modes itself."""
-    with torch.inference_mode(), fast_products():
-        yield
+    def _embed(self, inputs: NetworkInput, types: Indices | slice) -> Tensor:
+        parts = inputs.listed_parts[inputs.rows[types]]
+        with mixed_precision():
+            return self.encoder.embed(inputs.features[types], inputs.letters[types], parts)

@@ -10,8 +10,9 @@ import torch
 from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files.opening import read_lines
+from lexforge.learning.arrays import Floats
+from lexforge.learning.batches import batches
 from lexforge.learning.networks import load_encoder
-from lexforge.tagging.arrays import Floats, batches
 from lexforge.tagging.passages import Passage
 
 MAX_VECTORS = 250_000
@@ -26,8 +27,7 @@ class WordVectors:
     """A vector for each word. The last row of `table`, all zeros, is for other words."""
 
     def __init__(self, words: Sequence[str], table: Floats) -> None:
-        self.words = words
-        self.table = table
+        self.words, self.table = words, table
         self.width: int = table.shape[1]
         self._rows = {word: row for row, word in enumerate(words)}
 

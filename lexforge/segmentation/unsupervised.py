@@ -3,20 +3,22 @@
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-import morfessor
-import torch
+import numpy as np
 
 from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files.models import SavedModel
+from lexforge.learning.arrays import IMPOSSIBLE, Scores
 from lexforge.lexicon import Lexeme, Lexicon
+from lexforge.segmentation.base import Segmenter, is_plain_word, plain_words
 from lexforge.segmentation.inflected import lemma_ending, segment_forms
 from lexforge.segmentation.labels import Label
+from lexforge.segmentation.lattice import Lattice, best_morphs
 from lexforge.segmentation.model import (
     ENDING,
     PREFIX,
@@ -27,9 +29,7 @@ from lexforge.segmentation.model import (
     fold_case,
     with_guessed_types,
 )
-from lexforge.segmentation.neural.lattice import FORBIDDEN, Lattice, best_morphs
 from lexforge.segmentation.options import Kind
-from lexforge.segmentation.segmenter import Segmenter, is_plain_word, plain_words
 from lexforge.segmentation.spans import all_spans
 
 MAX_STEMS = 20_000  # Morfessor learns from a sample: affixes are frequent
@@ -41,7 +41,7 @@ LETTERS_AT_ONCE = 4000
 
 _TYPES = (PREFIX, ROOT, SUFFIX, ENDING)
 _LABELS = [Label(each) for each in _TYPES]
-_NO = FORBIDDEN
+_NO = IMPOSSIBLE
 # To a prefix, a root, a suffix, an ending and the end of the word.
 _TRANSITIONS = (
     (-2.0, 0.0, _NO, _NO, _NO),  # from a prefix
@@ -86,14 +86,14 @@ class Unsupervised(Segmenter):
         return cls(counts)
 
     @classmethod
-    def from_saved(cls, saved: SavedModel) -> Self:
+    def unpack(cls, saved: SavedModel) -> Self:
         return cls(saved.settings["counts"])
 
-    def _saved(self) -> SavedModel:
+    def pack(self) -> SavedModel:
         return SavedModel({"counts": self.counts}, {})
 
     def _segment(
-        self, words: list[str], lexicon: Lexicon | None, together: bool
+        self, words: list[str], lexicon: Lexicon | None, relatives: Collection[str]
     ) -> list[Segmentation]:
         found = self._through_paradigms(words, lexicon) if lexicon else {}
         unknown = [word for word in words if word not in found]
@@ -119,31 +119,31 @@ class Unsupervised(Segmenter):
 
     def _decode(self, words: Iterable[str], *, with_endings: bool) -> dict[str, Segmentation]:
         listed = list(words)
-        transitions = torch.tensor(_TRANSITIONS)
+        transitions = np.array(_TRANSITIONS)
         if not with_endings:
-            transitions[:, _TYPES.index(ENDING)] = FORBIDDEN
+            transitions[:, _TYPES.index(ENDING)] = IMPOSSIBLE
         rows, table = self._scores
 
         def scorer(batch: list[str]) -> Lattice:
             starts, ends = all_spans(len(batch[0]))
             spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
-            known = table[torch.tensor([[rows.get(w[i:j], -1) for i, j in spans] for w in batch])]
-            lengths = torch.from_numpy(ends - starts)
+            known = table[np.array([[rows.get(w[i:j], -1) for i, j in spans] for w in batch])]
+            lengths = ends - starts
             new_root = -math.log(len(rows) + 1) - NEW_ROOT_LETTER_COST * lengths
-            new_root[lengths < min(MIN_ROOT_LETTERS, len(batch[0]))] = FORBIDDEN
-            known[..., _TYPES.index(ROOT)].clamp_(min=new_root)
-            return Lattice(known, transitions, len(batch[0]))
+            new_root[lengths < min(MIN_ROOT_LETTERS, len(batch[0]))] = IMPOSSIBLE
+            known[..., _TYPES.index(ROOT)] = known[..., _TYPES.index(ROOT)].clip(min=new_root)
+            return Lattice(known, transitions)
 
         return dict(zip(listed, best_morphs(listed, scorer, _LABELS, LETTERS_AT_ONCE), strict=True))
 
     @cached_property
-    def _scores(self) -> tuple[Mapping[str, int], torch.Tensor]:
+    def _scores(self) -> tuple[Mapping[str, int], Scores]:
         """The row of each morph, and its log probability as each type. The last row is empty."""
         texts = sorted({text for counts in self.counts.values() for text in counts})
-        counts = torch.tensor(
+        counts = np.array(
             [[self.counts[kind].get(text, 0) for kind in _TYPES] for text in texts] + [[0] * 4]
         )
-        table = (counts / counts.sum(0).clamp(min=1)).log().clamp(min=FORBIDDEN)
+        table = np.where(counts, np.log(counts.clip(min=1) / counts.sum(0).clip(min=1)), IMPOSSIBLE)
         return {text: row for row, text in enumerate(texts)}, table
 
 
@@ -175,6 +175,8 @@ def _count_endings(lexemes: Sequence[Lexeme], lexicon: Lexicon) -> Counter[str]:
 
 
 def _morfessor(stems: set[str], seed: int) -> list[Segmentation]:
+    import morfessor
+
     morfessor.utils.show_progress_bar = False
     state = random.getstate()
     random.seed(seed)  # Morfessor shuffles with the global generator
