@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,20 @@ def test_imports_run_one_way():
             if package == "lexforge" and inside and home not in ("demo", "cli"):
                 assert ORDER.index(inside[0]) <= ORDER.index(home), f"{path} imports {inside[0]}"
             assert package != "sqlalchemy" or home == "store", f"{path} knows SQL"
+
+
+def test_no_modules_import_each_other_even_inside_functions():
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for package in LIBRARIES | {"lexforge"}
+        for path in (ROOT / package).rglob("*.py")
+    }
+
+    def module_of(names):
+        return ".".join(names if ".".join(names) in paths else names[:-1])
+
+    imported = {name: {*map(module_of, imports_of(path))} - {name} for name, path in paths.items()}
+    TopologicalSorter(imported).prepare()  # its CycleError names the modules
 
 
 @pytest.mark.parametrize("library", sorted(LIBRARIES))

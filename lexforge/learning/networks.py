@@ -15,7 +15,8 @@ from lexforge.errors import LexforgeError
 from lexforge.learning import require
 from lexforge.learning.arrays import NamedArrays
 
-Input, Output = TypeVar("Input"), TypeVar("Output")
+Input = TypeVar("Input")
+Output = TypeVar("Output")
 
 # torch keeps a compiled kernel for each of the last 1,024 array shapes. Batches seldom repeat a
 # shape, so that would only fill gigabytes.
@@ -93,7 +94,7 @@ def load_encoder(name: str, depth: float = 1, **tokenizer_options: Any) -> tuple
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    safe = {"trust_remote_code": False}
+    safe: dict[str, Any] = {"trust_remote_code": False}
     try:
         config = AutoConfig.from_pretrained(name, **safe)
         if depth < 1:

@@ -74,7 +74,7 @@ def hash_spans(words: Sequence[str], contexts: int = SPAN_CONTEXTS) -> Hashes:
         (HashedStrings([word.translate(vowels) for word in words]), starts, ends),  # rod-, rad-
     ][:contexts]
     hashes = [each.part(np.arange(len(words))[:, None], start, end) for each, start, end in chosen]
-    return np.dstack(hashes) + np.arange(contexts, dtype=np.uint64)
+    return np.dstack([each + np.uint64(context) for context, each in enumerate(hashes)])
 
 
 def hash_gaps(words: Sequence[str], windows: int = len(WINDOWS)) -> Hashes:
@@ -83,4 +83,5 @@ def hash_gaps(words: Sequence[str], windows: int = len(WINDOWS)) -> Hashes:
     left, right = WINDOWS[:windows].T
     starts, ends = np.maximum(gaps - left, -1), np.minimum(gaps + right, len(gaps))
     hashes = HashedStrings(words).part(np.arange(len(words))[:, None, None], starts, ends)
-    return hashes + ((gaps - starts) * len(WINDOWS) + np.arange(windows)).astype(np.uint64)
+    hashes += ((gaps - starts) * len(WINDOWS) + np.arange(windows)).astype(np.uint64)
+    return hashes

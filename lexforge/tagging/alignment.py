@@ -41,13 +41,13 @@ class Alignment(NamedTuple):
         by_span = {each.span: each for each in self.predicted}
         return [(each, by_span.get(each.span)) for each in self.gold]
 
-    def where(self, is_annotated: Callable[[Sentence], bool]) -> Self:
+    def where(self, is_annotated: Callable[[Sentence], bool]) -> "Alignment":
         """The stretches that the gold file annotates; nothing if the tagger annotates none."""
         firsts = ([each.sentence for each in side if each.word.id == "1"] for side in self)
         gold, predicted = ({*map(id, filter(is_annotated, each))} for each in firsts)
         words = [each for each in self.gold if id(each.sentence) in gold and predicted]
         offsets = {offset for each in words for offset in range(*each.span)}
-        return self._make((words, [each for each in self.predicted if each.span[0] in offsets]))
+        return Alignment(words, [each for each in self.predicted if each.span[0] in offsets])
 
 
 def _placed(sentences: Sequence[Sentence]) -> Iterator[PlacedWord]:

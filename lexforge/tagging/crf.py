@@ -1,6 +1,7 @@
 """A linear-chain CRF over a few hypotheses a token, whose weights belong to the parts of tags."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from math import prod
 from typing import NamedTuple, Self
 
@@ -129,7 +130,8 @@ class Crf:
 
     def transition_cells(self, tags: Indices) -> Indices:
         """For each hypothesis of a token after each of the token before."""
-        return np.roll(tags, 1, axis=0)[:, :, None] * self.composition.shape[0] + tags[:, None, :]
+        before = np.roll(tags, 1, axis=0) * len(self.vocabularies.tags)
+        return before[:, :, None] + tags[:, None, :]
 
 
 def train_crf(data: TrainingSet, passes: int, seed: int) -> Iterator[Crf]:
@@ -148,7 +150,7 @@ def train_crf(data: TrainingSet, passes: int, seed: int) -> Iterator[Crf]:
     random = np.random.default_rng(seed)
 
     for done in range(passes):
-        rate = LEARNING_RATE * (1 - done / passes)
+        adagrad = partial(_adagrad, LEARNING_RATE * (1 - done / passes))
         for sentences in training_batches(lengths, BATCH_TOKENS, random):
             tokens = passage.by_sentence.items_of(sentences)
             proposed = hypotheses.at(tokens)
@@ -160,17 +162,11 @@ def train_crf(data: TrainingSet, passes: int, seed: int) -> Iterator[Crf]:
             )
             by_part = (by_unary.ravel() @ crf.parts_of(proposed.tags)).reshape(-1, parts)
             by_tags = _totals(cells, by_pairs, tags * tags).reshape(tags, tags)
-            gradients = CrfWeights(
-                batch.T @ by_part,
-                composition.T @ (composition.T @ by_tags.T).T,
-                _totals(proposed.cells, by_unary[..., None], len(weights.sources)),
-            )
-            touched = used, slice(None), slice(None)
-            for weight, square, gradient, at in zip(
-                weights, squares, gradients, touched, strict=True
-            ):
-                square[at] = total = square[at] + gradient * gradient
-                weight[at] -= rate * gradient / np.sqrt(total)
+            by_parts = composition.T @ (composition.T @ by_tags.T).T
+            by_source = _totals(proposed.cells, by_unary[..., None], len(weights.sources))
+            adagrad(weights.features, squares.features, batch.T @ by_part, used)
+            adagrad(weights.transitions, squares.transitions, by_parts, slice(None))
+            adagrad(weights.sources, squares.sources, by_source, slice(None))
         yield crf
 
 
@@ -216,6 +212,13 @@ def _with_dropout(windows: Sparse, random: np.random.Generator) -> tuple[Indices
     windows.eliminate_zeros()
     used, columns = np.unique(windows.indices, return_inverse=True)
     return used, Sparse((windows.data, columns, windows.indptr), (windows.shape[0], len(used)))
+
+
+def _adagrad(
+    rate: float, weights: Floats, squares: Floats, gradient: Floats, rows: Indices | slice
+) -> None:
+    squares[rows] = total = squares[rows] + gradient * gradient
+    weights[rows] -= rate * gradient / np.sqrt(total)
 
 
 def _totals(cells: Indices, values: Floats, size: int) -> Floats:

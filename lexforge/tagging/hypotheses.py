@@ -40,7 +40,7 @@ class Hypotheses(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def at(self, rows: Indices) -> Self:
-        return self._make(field[rows] for field in self)
+        return type(self)(self.tags[rows], self.cells[rows], self.bias[rows])
 
 
 class Proposer:

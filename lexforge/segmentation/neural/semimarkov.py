@@ -93,9 +93,9 @@ class SemiMarkov(SpanNetwork):
     def _loss(self, batch: list[LabelledWord], features: Sequence[Counts]) -> Tensor:
         """The negative log probability of the true segmentations, averaged over the members."""
         spans, transitions = self._scores([each.word for each in batch], features)
-        cells = [(row, cell) for row, each in enumerate(batch) for cell in self._cells(each)]
-        gold = spans.flatten(2)[:, *torch.tensor(cells).unbind(1)].sum()
-        gold = gold + transitions[:, *transitions_in(batch)].sum()
+        rows, cells = torch.tensor([(n, c) for n, w in enumerate(batch) for c in self._cells(w)]).T
+        before, after = transitions_in(batch)
+        gold = spans.flatten(2)[:, rows, cells].sum() + transitions[:, before, after].sum()
         return (log_total(spans, transitions, len(batch[0].word)).sum() - gold) / len(spans)
 
     def _scores(self, words: list[str], features: Sequence[Counts]) -> tuple[Tensor, Tensor]:
@@ -128,7 +128,7 @@ def log_total(spans: Tensor, transitions: Tensor, length: int) -> Tensor:
         leaving = (entering + by_start).logsumexp(2)
         onward = (leaving[..., None] + transitions[:, None, :EDGE]).logsumexp(2)
         entering = torch.cat([entering, onward[:, :, None, :EDGE]], 2)
-    return onward[..., EDGE]
+    return torch.select(onward, -1, EDGE)
 
 
 def _out_of_fold(held_out: HeldOutCounts, folds: list[Indices]) -> list[list[Counts]]:
