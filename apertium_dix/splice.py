@@ -71,6 +71,8 @@ class Splice:
         if not lines:
             return self._removal(span)
         indent = self._indent(span)
+        if lines[1:] and lines[0] == self._text[span.start : span.end]:
+            return self._below(span.end, indent, list(lines[1:]))
         block = self._block(indent, list(lines))
         return Change(span.start, span.end, block[len(indent) : -len(self._newline)])
 

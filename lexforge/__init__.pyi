@@ -1,6 +1,9 @@
 from .counting import add_corpus as add_corpus
 from .curation.acceptance import accept_automatically as accept_automatically
 from .curation.adding import add_lexeme as add_lexeme
+from .curation.changing import admit as admit
+from .curation.changing import change as change
+from .curation.changing import retire as retire
 from .curation.lookup import analyze as analyze
 from .curation.lookup import check as check
 from .curation.lookup import inflect as inflect

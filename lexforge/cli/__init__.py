@@ -16,6 +16,7 @@ from lexforge.cli import (
     corpus,
     demo,
     discovery,
+    editing,
     export,
     importing,
     lexicon,
@@ -33,7 +34,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (demo, importing, lexicon, adding, discovery, ranking, review, export):
+for commands in (demo, importing, lexicon, adding, editing, discovery, ranking, review, export):
     app.add_typer(commands.app)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(tagger.app, name="tagger")

@@ -1,13 +1,15 @@
 """Finding lexemes, with where each came from and what was done to it."""
 
+from collections.abc import Iterable
 from itertools import chain, islice
 from typing import NamedTuple
 
 from lexforge.lexicon import Lexeme, case_variants
 from lexforge.lexicon.details import Details, decode_details
 from lexforge.project import Project
-from lexforge.store import decisions, lexemes
+from lexforge.store import decisions, lexemes, lineages
 from lexforge.store.decisions import Decision
+from lexforge.store.lexemes import State
 
 
 class History(NamedTuple):
@@ -19,13 +21,14 @@ class History(NamedTuple):
 def search(project: Project, text: str, limit: int) -> list[Lexeme]:
     """Lexemes by lemma, form, paradigm or the start of a lemma, in that order.
 
-    Retired and excluded ones are found by their whole lemma.
+    Retired and excluded ones are found by their whole lemma, unless another has replaced them.
     """
     lexicon, name = project.lexicon(), text.strip()
     word = project.language.spell(name)
     spellings = list(dict.fromkeys([*case_variants(word), word.capitalize()]))
     with project.store.reading() as db:
-        out_of_use = lexemes.by_lemmas(db, spellings, ~lexemes.IN_USE)
+        unused = lexemes.by_lemmas(db, spellings, ~lexemes.IN_USE)
+        out_of_use = [each for each in unused if lineages.latest(db, each.id) == each.id]
     matches = chain(
         (each for spelling in spellings for each in lexicon.lookup(spelling)),
         out_of_use,
@@ -38,12 +41,28 @@ def search(project: Project, text: str, limit: int) -> list[Lexeme]:
     return list(dict.fromkeys(filter(None, matches)))[:limit]
 
 
+def as_it_is_now(project: Project, lexeme: Lexeme) -> Lexeme:
+    """The lexeme, or the one that edits and imports have put in its place."""
+    with project.store.reading() as db:
+        return lexemes.by_ids(db, [lineages.latest(db, lexeme.id)])[0]
+
+
+def active_ids(project: Project, some: Iterable[Lexeme]) -> set[int]:
+    with project.store.reading() as db:
+        return {
+            id_ for id_, x in lexemes.states(db, [x.id for x in some]).items() if x is State.ACTIVE
+        }
+
+
 def history_of(project: Project, lexeme: Lexeme) -> History:
+    """The decisions are also those on the lexemes that this one replaced."""
     with project.store.reading() as db:
         return History(
             lexemes.provenance(db, lexeme.id),
             decode_details(dict(lexemes.details(db, [lexeme.id])).get(lexeme.id)),
-            decisions.load(db, decisions.on_lexeme(lexeme.id)),
+            decisions.load(
+                db, decisions.on_lexeme(*lineages.ids(db, lineages.relatives(lexeme.id)))
+            ),
         )
 
 

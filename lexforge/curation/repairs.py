@@ -1,35 +1,41 @@
 """Changing the lexicon by hand: new tables, missing forms, broken entries, retirement."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from lexforge.curation.adding import checked_lemma, describe
+from lexforge.curation.adding import checked_lemma
 from lexforge.curation.cards import Card
-from lexforge.curation.verdicts import Verdict, already_decided, in_force, record, verdicts_on
+from lexforge.curation.edits import (
+    Edit,
+    admission,
+    name_forms,
+    new_decision,
+    reinflection,
+    save_edit,
+    with_rows_changed,
+)
+from lexforge.curation.verdicts import Verdict, record
 from lexforge.discovery.kinds import Kind
 from lexforge.errors import LexforgeError
-from lexforge.lexicon import Entry, Lexeme, Lexicon, Paradigm, Row
+from lexforge.files.typed import checked_word, split_variants
+from lexforge.formats.dix.preview import miniatures_of
+from lexforge.lexicon import Lexeme, Lexicon, Row
 from lexforge.lexicon.analyser import MAX_WORD_LENGTH
+from lexforge.lexicon.edits import RowChanges, changed_rows
 from lexforge.lexicon.faults import find_broken, repaired
 from lexforge.lexicon.induction import induce_lexeme
+from lexforge.lexicon.tables import Cell, table_of
 from lexforge.project import Project
-from lexforge.store import Connection, decisions, lexemes, paradigms, queue
-from lexforge.store.decisions import Action, Decision, Manner, Stage
-from lexforge.store.lexemes import State
+from lexforge.store import decisions, paradigms, queue
+from lexforge.store.decisions import Action, Decision
 from lexforge.store.queue import Item
+from lexforge.store.records import Choice
 
 GAP_KINDS = frozenset({Kind.MISSING_FORM, Kind.BROKEN_ENTRY})
 
 # The standard forms of each tag, as a linguist typed them.
 Table = Mapping[str, Sequence[str]]
-
-
-class _Draft(NamedTuple):
-    """A lexeme that is not stored yet, and the new paradigms that it needs."""
-
-    lexeme: Lexeme
-    paradigms: Sequence[Paradigm] = ()
 
 
 class Start(NamedTuple):
@@ -81,76 +87,137 @@ def save_table(
     table: Table | None = None,
     item: Item | None = None,
 ) -> Decision:
-    """Store a lexeme with exactly this table, and close the item that led to it.
+    """Save what `table_edit` makes of these, and close the item that led to it."""
+    return save_edit(project, reviewer, table_edit(project, start, lemma, table), item)
 
-    If no known paradigm gives the table, a new one is stored too. `lemma` and `table` default to
-    those of the start.
+
+def table_edit(project: Project, start: Start, lemma: str | None, table: Table | None) -> Edit:
+    """The edit after which `table_of` gives this table. Rows that it does not show stay.
+
+    `lemma` and `table` default to those of the start.
     """
-    draft = _edited(project, start, lemma, table)
-    if draft.lexeme == start.replacing:
-        raise LexforgeError(f"That is the table that {draft.lexeme.lemma} has. Edit it first.")
-    action = Action.CHANGE if start.replacing else Action.ACCEPT
-    verdict = Verdict(action, describe(draft.lexeme), draft.lexeme._replace(id=0))
+    lexeme, old = start
+    edit = reinflection(project, old, lexeme) if old and old != lexeme else Edit(old, lexeme)
+    assert edit.new
+    lexicon = project.lexicon()
+    lemma = lexeme.lemma if lemma is None else checked_lemma(project.language.spell(lemma))
+    changes = RowChanges() if table is None else _table_changes(project, edit.new, lemma, table)
+    if lemma == lexeme.lemma:
+        return with_rows_changed(project, edit, changes)
+    rows = changed_rows(lexicon.inflect(edit.new), *changes)
+    renamed = (row._replace(lemma=lemma) if row.lemma == lexeme.lemma else row for row in rows)
+    new, induced = induce_lexeme(lemma, renamed, lexicon.paradigms)
+    return Edit(old, new, {each.name: each for each in induced})
+
+
+def add_form(
+    project: Project,
+    reviewer: str,
+    lexeme: Lexeme,
+    form: str,
+    tags: Sequence[str],
+    item: Item | None = None,
+) -> Decision:
+    """Give a known lexeme a form that it lacks, in the cells of these tags."""
+    if not tags:
+        raise LexforgeError(f"Choose the cells in which {form!r} belongs.")
+    lexicon = project.lexicon()
+    forms = typed_forms(project, form, lexeme.lemma)
+    rows = _new_rows(lexeme, [Cell(each, tag) for each in forms for tag in tags], lexicon)
+    edit = with_rows_changed(project, Edit(lexeme, lexeme), RowChanges(added=rows))
+    return save_edit(project, reviewer, edit, item)
+
+
+def add_endings(
+    project: Project,
+    reviewer: str,
+    paradigm: str,
+    endings: Sequence[Row],
+    item: Item | None = None,
+) -> Decision:
+    """Give a paradigm, and so all its lexemes, a series of endings that it lacks."""
+    miniatures = miniatures_of(project)
+    if miniatures and (users := miniatures.users_of(paradigm)):
+        raise LexforgeError(
+            f"{paradigm} is a part of other paradigms, such as {users[0]}, and they would change "
+            "too. Add the endings in the dictionary itself."
+        )
     with project.store.writing() as db:
-        for paradigm in draft.paradigms:
-            if paradigms.by_names(db, [paradigm.name]):
-                raise LexforgeError(f"Someone has just added {paradigm.name}. Save again.")
-            paradigms.add(db, paradigm)
-        return _record_edit(db, reviewer, verdict, item, start.replacing)
+        if not (stored := paradigms.by_names(db, [paradigm])):
+            raise LexforgeError(f"There is no paradigm {paradigm!r}.")
+        if not (
+            new := tuple(x for x in dict.fromkeys(endings) if x not in stored[paradigm].endings)
+        ):
+            raise LexforgeError(f"{paradigm} has these endings already.")
+        decision = new_decision(db, reviewer, Action.CHANGE, item)
+        paradigms.extend(db, paradigm, new)
+        named = name_forms(row._replace(form=f"-{row.form}") for row in new)
+        verdict = Verdict(Action.CHANGE, f"{paradigm}: {len(new)} more endings, {named}")
+        choice = Choice(added=new, paradigm=paradigm)
+        return record(db, decision._replace(choice=choice), verdict, item)
+
+
+def change_like(
+    project: Project, reviewer: str, lexeme: Lexeme, new: Lexeme, item: Item | None = None
+) -> Decision:
+    """Give a known lexeme the whole inflection of `new`."""
+    return save_edit(project, reviewer, reinflection(project, lexeme, new), item)
+
+
+def admit(project: Project, reviewer: str, lexeme: Lexeme, item: Item | None = None) -> Decision:
+    """Let an excluded lexeme into this variety."""
+    return save_edit(project, reviewer, admission(lexeme), item)
+
+
+def retire(project: Project, reviewer: str, lexeme: Lexeme) -> Decision:
+    """Take a lexeme out of this variety. It stays in the store, with its history."""
+    return save_edit(project, reviewer, Edit(lexeme, None))
 
 
 def dismiss(project: Project, reviewer: str, item: Item, reason: str) -> Decision:
     """Reject a flagged item, or a gap that is none."""
     with project.store.writing() as db:
-        return _record_edit(db, reviewer, Verdict(Action.REJECT, reason), item, None)
+        decision = new_decision(db, reviewer, Action.REJECT, item)
+        return record(db, decision, Verdict(Action.REJECT, reason), item)
 
 
-def retire(project: Project, reviewer: str, lexeme: Lexeme) -> Decision:
-    """Take a lexeme out of use. It stays in the store, with its history."""
-    with project.store.writing() as db:
-        return _record_edit(db, reviewer, Verdict(Action.RETIRE, describe(lexeme)), None, lexeme)
+def typed_forms(project: Project, text: str, lemma: str, known: Collection[str] = ()) -> list[str]:
+    """The forms that a person means: two by "kvaka / kvaki", and none by a dash.
+
+    Those that the lexeme has are `known`, and pass however odd they are.
+    """
+    if text in known:
+        return [text]
+    if not text.isprintable() or len(text) > MAX_WORD_LENGTH:
+        raise LexforgeError(
+            f"{text[:40]!r} is no form: give 1 to {MAX_WORD_LENGTH} printable characters."
+        )
+    signs = lemma + "".join(known)
+    forms = map(project.language.spell, split_variants(text, lemma))
+    return [form if form in known else checked_word(form, signs) for form in forms]
 
 
-def _record_edit(
-    db: Connection, reviewer: str, verdict: Verdict, item: Item | None, old: Lexeme | None
-) -> Decision:
-    if old and lexemes.provenance(db, old.id).state is not State.ACTIVE:
-        raise LexforgeError(f"{describe(old)} has been changed meanwhile. Look it up again.")
-    earlier = verdicts_on(db, item.word) if item else []
-    if (binding := in_force(earlier)) and binding.action is not Action.FLAG:
-        raise already_decided(binding)
-    stage = Stage.FINAL if earlier else Stage.FIRST
-    decision = Decision(reviewer, verdict.action, Manner.EDIT, stage)
-    return record(db, decision, verdict, item, retiring=[old.id] if old else [])
+def _table_changes(project: Project, lexeme: Lexeme, lemma: str, table: Table) -> RowChanges:
+    lexicon = project.lexicon()
+    shown = dict.fromkeys(table_of(lexeme, lexicon))
+    known = {cell.form for cell in shown}
+    wanted = dict.fromkeys(
+        Cell(form, tag)
+        for tag, texts in table.items()
+        for text in texts
+        for form in typed_forms(project, text, lemma, known)
+    )
+    gone = shown.keys() - wanted
+    # A cell that is emptied takes its non-standard spellings with it.
+    emptied = {cell.tag for cell in gone} - {cell.tag for cell in wanted}
+    removed = (x for x in lexicon.inflect(lexeme) if (x.form, x.tag) in gone or x.tag in emptied)
+    added = _new_rows(lexeme, [cell for cell in wanted if cell not in shown], lexicon)
+    return RowChanges(tuple(removed), added)
 
 
-def _edited(project: Project, start: Start, lemma: str | None, table: Table | None) -> _Draft:
-    lexeme, lexicon = start.lexeme, project.lexicon()
-    lemma = lexeme.lemma if lemma is None else checked_lemma(project.language.spell(lemma))
+def _new_rows(lexeme: Lexeme, cells: Sequence[Cell], lexicon: Lexicon) -> tuple[Row, ...]:
+    """Each form has the lemma of its cell: profesorovoga that of the possessive, profesorov."""
     rows = lexicon.inflect(lexeme)
-    present = dict.fromkeys((row.form, row.tag) for row in rows if row.generable)
-    wanted = present if table is None else dict.fromkeys(_typed_cells(project, table))
-    if lemma == lexeme.lemma and wanted == present:
-        return _Draft(lexeme)
-    if lemma not in {form for form, _ in wanted}:
-        raise LexforgeError(f"The lemma {lemma!r} must be one of the forms in its table.")
-
-    new = [Row(form, lemma, tag) for form, tag in wanted]
-    if lemma == lexeme.lemma and lexeme == start.replacing:
-        added = [row for row in new if (row.form, row.tag) not in present]
-        if present.keys() <= wanted.keys():  # the entries stay, and so do their lines in a dix
-            extra = (Entry(row.form, lemma, "", (Row("", "", row.tag),)) for row in added)
-            return _Draft(lexeme._replace(entries=(*lexeme.entries, *extra)))
-        # Spellings that are only analysed are not in the table, so nobody has taken them out.
-        new += [row._replace(lemma=lemma) for row in rows if not row.generable]
-    return _Draft(*induce_lexeme(lemma, new, lexicon.paradigms))
-
-
-def _typed_cells(project: Project, table: Table) -> Iterator[tuple[str, str]]:
-    for tag, forms in table.items():
-        for form in filter(None, (project.language.spell(each.strip()) for each in forms)):
-            if not form.isprintable() or len(form) > MAX_WORD_LENGTH:
-                raise LexforgeError(
-                    f"{form[:40]!r} is no form: give 1 to {MAX_WORD_LENGTH} printable characters."
-                )
-            yield form, tag
+    lemmas = {row.tag: row.lemma for row in sorted(rows, key=lambda x: x.lemma == lexeme.lemma)}
+    usual = next((row.lemma for row in rows if row.headword() == lexeme.lemma), lexeme.lemma)
+    return tuple(Row(form, lemmas.get(tag, usual), tag) for form, tag in cells)

@@ -94,6 +94,10 @@ def find_language(code_or_file: str) -> Language:
     return _bundled(code) or Language(code)
 
 
+def bundled_languages() -> list[Language]:
+    return [_read(path) for path in sorted(_BUNDLED.glob("*.toml"))]
+
+
 def language_setting(language: Language) -> str:
     """How a store remembers a language: a bundled one by its code, a user's file as a whole."""
     with suppress(LexforgeError):
@@ -111,7 +115,7 @@ def _bundled(code: str) -> Language | None:
     code = re.split("[-_]", code.lower())[0]
     if (path := _BUNDLED / f"{code}.toml").exists():
         return _read(path)
-    labelled = [each for each in map(_read, _BUNDLED.glob("*.toml")) if code in each.corpus_labels]
+    labelled = [each for each in bundled_languages() if code in each.corpus_labels]
     return labelled[0] if len(labelled) == 1 else None  # hbs is three of them
 
 

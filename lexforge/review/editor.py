@@ -5,10 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 import streamlit as st
 
 from lexforge.curation.adding import describe
-from lexforge.curation.repairs import Start, save_table
+from lexforge.curation.edits import Edit, preview, preview_rows, preview_totals, save_edit
+from lexforge.curation.repairs import Start, table_edit
 from lexforge.errors import LexforgeError
+from lexforge.files.typed import split_variants
 from lexforge.review import actions, session
 from lexforge.review.grids import SLOT, Grid, label
+from lexforge.review.markup import show
 from lexforge.review.widgets import grids_of, summary_of
 from lexforge.store.queue import Item
 from lexforge.tagsets import tagset_of
@@ -18,6 +21,7 @@ Typed = Mapping[tuple[str, str], str]
 
 _ROW_HEADINGS = " "
 _FORMS = "form"
+_SHOWN = 10
 
 
 def edit_lexeme(starts: Sequence[Start], item: Item | None = None) -> None:
@@ -27,27 +31,44 @@ def edit_lexeme(starts: Sequence[Start], item: Item | None = None) -> None:
         # Streamlit tells options apart by their text, which two homonyms may share.
         named = {f"{number}. {_named(each)}": each for number, each in enumerate(starts, 1)}
         start = named[st.selectbox("Start from", named)]
-        key = actions.key(f"{hash((start, item))}")
+        key = actions.key(f"{hash((start, item and item.word))}")
         lemma = st.text_input("Lemma", start.lexeme.lemma, key=f"{key}-lemma")
         form, tags = _added_form(start, item, key)
     with tables:
         typed = list(_edited_grids(grids_of(start.lexeme), key))
 
-    def save(reviewer: str) -> str:
-        table = edited_table(typed)
+    def planned() -> Edit:
+        table = edited_table(typed, start.lexeme.lemma)
         if form and not tags and not any(form in forms for forms in table.values()):
             raise LexforgeError(f"Choose the cells in which {form!r} belongs.")
         for tag in tags:
             table.setdefault(tag, []).append(form)
-        saved = save_table(session.project(), reviewer, start, lemma=lemma, table=table, item=item)
-        return f"Saved {saved.detail}."
+        return table_edit(session.project(), start, lemma, table)
+
+    def save(reviewer: str) -> str:
+        return f"Saved {save_edit(session.project(), reviewer, planned(), item).detail}."
 
     with controls:
         text = "Save the change" if start.replacing else "Add the lexeme"
         actions.saving_button(text, save, name=f"{key}-save", type="primary", width="stretch")
+        try:
+            edit = planned()
+        except LexforgeError as error:
+            show("notice", str(error), is_error=True)
+        else:
+            if edit.old and edit.old != edit.new:
+                show_preview(edit)
 
 
-def edited_table(edits: Sequence[tuple[Grid, Typed]]) -> dict[str, list[str]]:
+def show_preview(edit: Edit) -> None:
+    """Show which rows a save would change, in every variety."""
+    changes = preview(session.project(), edit)
+    st.text(preview_totals(changes))
+    if rows := preview_rows(changes):
+        st.dataframe(rows, row_height=28, height="content" if len(rows) < _SHOWN else 28 * _SHOWN)
+
+
+def edited_table(edits: Sequence[tuple[Grid, Typed]], lemma: str = "") -> dict[str, list[str]]:
     """The forms of each tag, after grids were typed over.
 
     Several tags may share a cell. A new form goes to those that lost one, or else to them all.
@@ -56,7 +77,7 @@ def edited_table(edits: Sequence[tuple[Grid, Typed]]) -> dict[str, list[str]]:
     for grid, typed in edits:
         for (row, column), text in typed.items():
             before, cells = grid.forms(row, column), grid.cells.get((row, column), [])
-            after = before if text == ", ".join(before) else _variants(text)
+            after = before if text == ", ".join(before) else split_variants(text, lemma)
             if after and not cells:
                 raise LexforgeError(
                     f"This table has no tag for {row} {column}. "
@@ -68,10 +89,6 @@ def edited_table(edits: Sequence[tuple[Grid, Typed]]) -> dict[str, list[str]]:
                 gains = tag in losers or not losers
                 table[tag] = [f for f in after if f in had or (gains and f not in before)]
     return table
-
-
-def _variants(text: str) -> list[str]:
-    return [form.strip() for form in text.split(",") if form.strip()]
 
 
 def _named(start: Start) -> str:

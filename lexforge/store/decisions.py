@@ -165,8 +165,8 @@ def load(db: sa.Connection, *conditions: Condition, last: int | None = None) -> 
     ]
 
 
-def on_lexeme(lexeme_id: int) -> Condition:
-    changers = sa.select(effects.c.decision_id).where(effects.c.lexeme_id == lexeme_id)
+def on_lexeme(*ids: int) -> Condition:
+    changers = sa.select(effects.c.decision_id).where(effects.c.lexeme_id.in_(ids))
     return decisions.c.id.in_(changers)
 
 

@@ -110,6 +110,14 @@ def provenance(db: sa.Connection, lexeme_id: int) -> Provenance:
     return Provenance(Origin(origin), State(state), source, added_at)
 
 
+def states(db: sa.Connection, ids: Iterable[int]) -> dict[int, State]:
+    query = sa.select(*lexemes.c["id", "state"])
+    found = (
+        row for batch in batches(ids) for row in db.execute(query.where(lexemes.c.id.in_(batch)))
+    )
+    return {id_: State(state) for id_, state in found}
+
+
 def details(db: sa.Connection, ids: Iterable[int]) -> Iterator[tuple[int, bytes]]:
     """What the source said beyond forms and tags, for those of the lexemes that have any."""
     for batch in batches(ids):

@@ -43,6 +43,12 @@ class Derivation(NamedTuple):
     removed: tuple[Row, ...] = ()
     added: tuple[Row, ...] = ()
 
+    @classmethod
+    def between(cls, base: Paradigm, copy: Paradigm) -> Self:
+        old, new = set(base.endings), set(copy.endings)
+        removed = tuple(row for row in base.endings if row not in new)
+        return cls(base.name, removed, tuple(row for row in copy.endings if row not in old))
+
     def applied(self, base: Paradigm) -> tuple[Row, ...]:
         return changed_rows(base.endings, self.removed, self.added)
 

@@ -1,6 +1,7 @@
 """Imported sources: the files, their paradigms, and how the lexicon differs from a dix."""
 
 import zlib
+from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,12 +10,13 @@ import sqlalchemy as sa
 from lexforge.lexicon import Lexeme, Paradigm
 from lexforge.lexicon.induction import free_name
 from lexforge.lexicon.source import DIX, Source
-from lexforge.store import lexemes, paradigms, schema
+from lexforge.store import lexemes, lineages, paradigms, schema
 from lexforge.store.database import Store
 from lexforge.store.lexemes import State
 from lexforge.store.schema import sources
 
 _lexeme = schema.lexemes.c
+_ANY = sa.true()
 
 
 class StoredSource(NamedTuple):
@@ -27,11 +29,24 @@ class StoredSource(NamedTuple):
 
 
 class DixEdits(NamedTuple):
-    """The stored dix, if there is one, and how the lexicon differs from it."""
+    """How the lexicon differs from the stored dix, or from none."""
 
-    content: bytes | None
     added: list[Lexeme]
     retired: list[Lexeme]
+    paradigms: Mapping[str, Paradigm]  # those that they use, and those that were extended
+    bases: dict[str, str]  # of these, the edited ones, each with what it derives from
+    lineages: dict[int, int]  # by lexeme: one that was added replaces a retired relative
+    left_out: set[int]  # the retired lexemes that other varieties keep
+
+    @property
+    def extended(self) -> list[str]:
+        return [name for name, base in self.bases.items() if name == base]
+
+    @property
+    def size(self) -> int:
+        """How many lexemes and paradigms are changed."""
+        changed = {self.lineages.get(x.id, x.id) for x in (*self.added, *self.retired)}
+        return len(changed) + len(self.extended)
 
 
 def listed(db: sa.Connection) -> list[StoredSource]:
@@ -49,15 +64,23 @@ def dix_content(db: sa.Connection) -> bytes | None:
     return zlib.decompress(packed) if packed else None
 
 
-def dix_edits(db: sa.Connection) -> DixEdits:
-    query = sa.select(sources.c.id, sources.c.content).where(sources.c.format == DIX)
-    dix_id, packed = db.execute(query).first() or (0, None)
-    retired = _lexeme.state == State.RETIRED.value
-    return DixEdits(
-        content=packed and zlib.decompress(packed),
-        added=lexemes.load(db, lexemes.IN_USE, _lexeme.source_id.is_distinct_from(dix_id)),
-        retired=lexemes.load(db, retired, _lexeme.source_id == dix_id),
-    )
+def dix_edits(db: sa.Connection, among: lexemes.Condition = _ANY) -> DixEdits:
+    dix_id = found.id if (found := dix(db)) else 0
+    is_retired = (_lexeme.state == State.RETIRED.value) & (_lexeme.source_id == dix_id)
+    added = lexemes.load(db, among, lexemes.IN_USE, _lexeme.source_id.is_distinct_from(dix_id))
+    retired = lexemes.load(db, among, is_retired)
+    used = {
+        name for x in (*added, *retired) for each in x.entries for name in each.paradigm_names()
+    }
+    of_added = {name for x in added for entry in x.entries for name in entry.paradigm_names()}
+    bases = {
+        name: base
+        for name, (base, _, _) in paradigms.derivations(db).items()
+        if name in of_added or name == base
+    }
+    left_out = lineages.ids(db, among, is_retired, _lexeme.variety != "")
+    stored = paradigms.by_names(db, {*used, *bases})
+    return DixEdits(added, retired, stored, bases, lineages.of(db), set(left_out))
 
 
 def sizes(db: sa.Connection) -> dict[int, int]:

@@ -51,16 +51,16 @@ class EntryWriter:
 
     def _paradigm(self, name: str) -> apertium_dix.Paradigm:
         if name not in self._paradigms:
-            entries = [
-                apertium_dix.Entry(
-                    (_pair(row),), analysable=row.analysable, generable=row.generable
-                )
-                for row in self._stored[name].endings
-            ]
+            entries = list(map(ending_entry, self._stored[name].endings))
             # A newer version of the dictionary may have emptied the pardef of this name.
             free = free_name(name, self._taken)
             self._paradigms[name] = apertium_dix.Paradigm(free, entries)
         return self._paradigms[name]
+
+
+def ending_entry(row: Row) -> apertium_dix.Entry:
+    """A line of a pardef."""
+    return apertium_dix.Entry((_pair(row),), analysable=row.analysable, generable=row.generable)
 
 
 def _pair(row: Row) -> Pair:

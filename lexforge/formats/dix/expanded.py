@@ -41,13 +41,14 @@ def _listing(project: Project, options: ExportOptions) -> Listing:
     listing = Listing()
     if state.content:
         listing = stored_listing(project, state.name, state.content)
-    writer = EntryWriter(state.paradigms, {})
-    if gone := Counter(_runs(listing, state.retired, writer)):
+    writer = EntryWriter(state.edits.paradigms, {})
+    if (gone := Counter(_runs(listing, state.edits.retired, writer))) or state.edits.extended:
         staying = Counter(listing.runs)
-        if not gone <= staying:  # the store does not keep every quirk of a line's spelling
+        # The store does not keep every quirk of a line's spelling.
+        if state.content and (state.edits.extended or not gone <= staying):
             return Listing.of(parse_dictionary(state.name, state.edited_content(), language))
         listing.runs = list((staying - gone).elements())
-    listing.runs += _runs(listing, state.added, writer)
+    listing.runs += _runs(listing, state.edits.added, writer)
     return listing
 
 

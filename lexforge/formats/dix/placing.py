@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 from unicodedata import normalize
@@ -11,15 +10,11 @@ import apertium_dix
 from apertium_dix import Splice
 from lexforge.formats.dix.entries import EntryWriter
 from lexforge.formats.dix.grouping import LEXEME_MARK, EntryGrouper, Group
+from lexforge.formats.dix.pardefs import PardefWriter
 from lexforge.formats.dix.reading import Conversion
-from lexforge.lexicon import Entry, Lexeme, Paradigm
-
-
-class Line(NamedTuple):
-    """An entry as the lexicon has it, and as the file has it or will."""
-
-    entry: Entry
-    source: apertium_dix.Entry
+from lexforge.formats.dix.replacing import Line, Replacer
+from lexforge.lexicon import Lexeme
+from lexforge.store.sources import DixEdits
 
 
 class Place(NamedTuple):
@@ -27,34 +22,46 @@ class Place(NamedTuple):
     position: int  # among the dictionary's entries
 
 
-def splice_edits(
-    splice: Splice,
-    added: Sequence[Lexeme],
-    retired: Sequence[Lexeme],
-    paradigms: Mapping[str, Paradigm],
-) -> Splice:
-    """Make the splice's dictionary hold these changes. `paradigms` are those they use."""
-    editor = _Editor(splice, {lexeme.lemma for lexeme in (*added, *retired)}, paradigms)
-    for lexeme in retired:
-        editor.retire(lexeme)
-    for lexeme in sorted(added, key=lambda lexeme: lexeme.lemma.casefold()):
-        editor.add(lexeme)
+def splice_edits(splice: Splice, edits: DixEdits) -> Splice:
+    """Make the splice's dictionary hold these changes."""
+    editor = _Editor(splice, edits)
+    heirs = {edits.lineages[x.id]: x for x in edits.added if x.id in edits.lineages}
+    placed = set()
+    for old in edits.retired:
+        if not (lines := editor.take_lines(old)):
+            continue
+        if new := heirs.pop(edits.lineages.get(old.id, 0), None):
+            placed.add(new.id)
+            if old.exclusion:
+                editor.replacer.admit(lines, new)
+            else:
+                editor.replacer.replace(lines, new, is_renamed=new.lemma != old.lemma)
+        elif old.exclusion and old.id in edits.left_out:
+            continue
+        elif old.id in edits.left_out:
+            editor.replacer.leave_out(lines)
+        else:
+            editor.retired[old.lemma] += lines
+    for lexeme in sorted(edits.added, key=lambda lexeme: lexeme.lemma.casefold()):
+        if lexeme.id not in placed:
+            editor.add(lexeme)
     for lexeme_lines in editor.retired.values():
         for line in lexeme_lines:
-            editor.splice.remove(line.source)
-    return editor.splice
+            splice.remove(line.source)
+    return splice
 
 
 class _Editor:
-    def __init__(self, splice: Splice, lemmas: set[str], paradigms: Mapping[str, Paradigm]) -> None:
-        dictionary = splice.dictionary
+    def __init__(self, splice: Splice, edits: DixEdits) -> None:
+        dictionary, paradigms = splice.dictionary, edits.paradigms
         self.entries = dictionary.entries
         self.splice = splice
-        self.writer = EntryWriter(paradigms, dictionary.paradigms)
+        self.writer = EntryWriter(paradigms, dictionary.paradigms | _write_pardefs(splice, edits))
+        self.replacer = Replacer(splice, self.writer, edits.bases)
         self.retired: dict[str, list[Line]] = defaultdict(list)
         self.added: dict[str, list[list[Line]]] = defaultdict(list)
 
-        labels = {"", *lemmas}
+        labels = {"", *(lexeme.lemma for lexeme in (*edits.added, *edits.retired))}
         concerned = (entry for entry in self.entries if normalize("NFC", entry.label) in labels)
         conversion = Conversion(dictionary, concerned)
         self.paradigms = {**paradigms, **conversion.paradigms}
@@ -73,22 +80,22 @@ class _Editor:
         for places in self.neighbours.values():
             places.sort()
 
-    def retire(self, lexeme: Lexeme) -> None:
+    def take_lines(self, lexeme: Lexeme) -> list[Line]:
         namesakes = self.namesakes[lexeme.lemma]
         wanted = (lexeme.entries, lexeme.exclusion)
         # Of two equal lexemes the later one goes, as it is the repeat.
         for group in reversed(namesakes):
             if (tuple(group.entries), group.exclusion) == wanted:
                 namesakes.remove(group)
-                self.retired[lexeme.lemma] += _lines(group)
-                return
+                return _lines(group)
+        return []
 
     def add(self, lexeme: Lexeme) -> None:
         """Write a lexeme so that an import finds it again, and as one lexeme."""
         lemma = lexeme.lemma
         others = [_lines(group) for group in self.namesakes[lemma] if not group.exclusion]
         others += self.added[lemma]
-        # A repair retires a lexeme and adds most of it again: those lines stay as they are.
+        # A lexeme may be retired and most of it added again: those lines stay as they are.
         reusable = {x.entry: x for x in self.retired[lemma] if not x.source.exclusion}
         kept = [reusable.pop(entry) for entry in lexeme.entries if entry in reusable]
         new = self._new_lines(lexeme, kept, comment=_mark_of(kept))
@@ -139,6 +146,19 @@ class _Editor:
                 break
             neighbour = following
         return neighbour
+
+
+def _write_pardefs(splice: Splice, edits: DixEdits) -> dict[str, apertium_dix.Paradigm]:
+    """Write the paradigms that are edited pardefs of the dictionary, and return the new ones."""
+    writer, defined, copies = PardefWriter(splice), splice.dictionary.paradigms, {}
+    for name, base in edits.bases.items():
+        if base not in defined or defined[base].exclusion:
+            continue
+        if name == base:
+            writer.extend(edits.paradigms[name])
+        else:
+            copies[name] = writer.derive(edits.paradigms[name], base)
+    return copies
 
 
 def _lines(group: Group) -> list[Line]:

@@ -128,10 +128,12 @@ class Conversion:
         if pieces and not isinstance(last := pieces[-1], Pair):
             pieces, paradigm = pieces[:-1], self._names[last]
         if pieces and isinstance(first := pieces[0], Pair):
-            pieces, (form, lemma, tag) = pieces[1:], _spelling(*first)
+            pieces, (form, lemma, tag) = pieces[1:], spelling_of(*first)
         middle: tuple[Row | str, ...] = (Row("", "", tag),) if tag else ()
         for piece in pieces:
-            middle += (Row(*_spelling(*piece)) if isinstance(piece, Pair) else self._names[piece],)
+            middle += (
+                Row(*spelling_of(*piece)) if isinstance(piece, Pair) else self._names[piece],
+            )
         return Entry(form, lemma, paradigm, middle, source.analysable, source.generable)
 
     def _add_patterns(self, source: apertium_dix.Entry) -> None:
@@ -142,7 +144,7 @@ class Conversion:
                     continue
                 if (expression := _expression(head + end)) is None:
                     raise self._error(source, "its <re> is malformed. Check its brackets.")
-                ending = Row(*_spelling(tail, right.rpartition(end)[2]), *directions)
+                ending = Row(*spelling_of(tail, right.rpartition(end)[2]), *directions)
                 self.patterns.append(Pattern(expression, ending))
         if len(self.patterns) > MAX_PATTERNS:
             raise self._error(source, f"at most {MAX_PATTERNS:,} paths may have an <re>.")
@@ -164,7 +166,7 @@ def _expression(left: str) -> str | None:
     return expression
 
 
-def _spelling(left: str, right: str) -> tuple[str, str, str]:
+def spelling_of(left: str, right: str) -> tuple[str, str, str]:
     """The form, lemma and tag of a pair."""
     if left == right and left.isprintable():  # most stems
         return (stem := _nfc(left)), stem, ""
@@ -173,7 +175,7 @@ def _spelling(left: str, right: str) -> tuple[str, str, str]:
 
 
 def _rows(pairs: list[Pair], analysable: bool, generable: bool) -> Iterator[Row]:
-    """`_spelling` for a whole paradigm, whose sides are spelt as one text, for speed."""
+    """`spelling_of` for a whole paradigm, whose sides are spelt as one text, for speed."""
     cut = [right.partition(symbols.TAG_START) for _, right in pairs]
     forms = surface("\0".join([left for left, _ in pairs]))
     lemmas = analysis("\0".join([lemma for lemma, _, _ in cut]))

@@ -12,7 +12,7 @@ from lexforge.formats.dix.varieties import profile_of
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import COMPRESSIONS, writing
 from lexforge.lexicon import Lexicon
-from lexforge.project import Project, lexicon_of
+from lexforge.project import Project
 from lexforge.store import sources
 
 _EMPTY_DICTIONARY = """\
@@ -34,33 +34,33 @@ class DixState:
         self.options = options or ExportOptions()
         with project.store.reading() as db:
             source = sources.dix(db)
-            self.content, self.added, self.retired = sources.dix_edits(db)
-            self.paradigms = lexicon_of(db, [*self.added, *self.retired]).paradigms
+            self.content, self.edits = sources.dix_content(db), sources.dix_edits(db)
         self.name = _uncompressed(source.name) if source else f"{self.language.code}.dix"
         self.path = _path_in_diff(source.path, project) if source and source.path else self.name
 
     def edited_content(self) -> bytes:
-        if self.content and not (self.added or self.retired):
+        if self.content and not self.edits.size:
             return self.content
         return self.splice().content()
 
     def splice(self) -> Splice:
         section, author = self.options.section or "", self.options.author or ""
         if self.content:
-            changed = [*self.added, *self.retired]
+            changed = [*self.edits.added, *self.edits.retired]
             excerpt = stored_excerpt(self.project, self.name, self.content, changed)
             splice = Splice(reader.read(excerpt, profile_of(self.language)), section, author)
-            return splice_edits(splice, self.added, self.retired, self.paradigms)
+            return splice_edits(splice, self.edits)
         empty = _EMPTY_DICTIONARY.format(alphabet=self._alphabet())
         splice = Splice(apertium_dix.parse(empty.encode()), section, author)
-        writer = EntryWriter(self.paradigms, {})
-        splice.add([entry for lexeme in self.added for entry in writer.entries(lexeme)])
+        writer = EntryWriter(self.edits.paradigms, {})
+        splice.add([entry for lexeme in self.edits.added for entry in writer.entries(lexeme)])
         return splice
 
     def _alphabet(self) -> str:
         """The letters that lt-proc must keep inside a word, in both cases."""
-        stems = (stem.row for stem in Lexicon(self.added, self.paradigms).stems())
-        endings = (row for paradigm in self.paradigms.values() for row in paradigm.endings)
+        paradigms = self.edits.paradigms
+        stems = (stem.row for stem in Lexicon(self.edits.added, paradigms).stems())
+        endings = (row for paradigm in paradigms.values() for row in paradigm.endings)
         used = "".join({letter for rows in (stems, endings) for row in rows for letter in row.form})
         used += self.language.alphabet
         return "".join(
@@ -74,8 +74,8 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     with writing(path) as stream:
         stream.write(content)
     if state.content:
-        return ExportReport(len(state.added) + len(state.retired), "changed lexemes")
-    return ExportReport(len(state.added), "lexemes")
+        return ExportReport(state.edits.size, "changed lexemes")
+    return ExportReport(len(state.edits.added), "lexemes")
 
 
 def dix_bytes(project: Project) -> bytes:
@@ -86,7 +86,7 @@ def dix_bytes(project: Project) -> bytes:
 def dix_diff(project: Project) -> str:
     """The edits to the imported dictionary as a unified diff; "" with no edits or no dix."""
     state = DixState(project)
-    if state.content and (state.added or state.retired):
+    if state.content and state.edits.size:
         return state.splice().diff(state.path)
     return ""
 
