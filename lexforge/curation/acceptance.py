@@ -40,9 +40,9 @@ class Prospect(NamedTuple):
         goal = f"a precision of {100 * self.precision:g}%"
         if (found := self.assessment) is None:
             return (
-                f"No sample can vouch for {goal}: too few of the {len(self.drawn):,} likely "
-                f"{self.pool} are right, by the ranker's estimate and the cards so far. "
-                f"It would take about {fewest_cards(self.precision):,} cards without a mistake."
+                f"{goal.capitalize()} is out of reach: too few of the {len(self.drawn):,} likely "
+                f"{self.pool} are that sure, or reviewers found too many mistakes in them. "
+                f"Even a sample without one needs about {fewest_cards(self.precision):,} cards."
             )
         so_far = (
             f"Reviewers took the first candidate on {found.checked - found.wrong:,} of "

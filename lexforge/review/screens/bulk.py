@@ -79,6 +79,7 @@ def ticked_among(items: list[Item], defaults: list[bool]) -> list[Item]:
         column_config={
             "Tick": st.column_config.CheckboxColumn("", width=36),
             "Sure": st.column_config.NumberColumn(format="%.0f%%"),
+            "Lemma": st.column_config.TextColumn(width=140),
             "Grammar": st.column_config.TextColumn(width=340),
             "Forms seen": st.column_config.TextColumn(width=170),
             "Why": st.column_config.TextColumn(width=380),
