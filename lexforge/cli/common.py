@@ -6,8 +6,9 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -55,15 +56,22 @@ def optional_project(context: typer.Context) -> "Project | None":
 
 
 def given_words(words: list[str] | None, encoding: str = "utf-8") -> list[str]:
-    """The words on the command line, or else those on standard input."""
+    return list(streamed_words(words, encoding))
+
+
+def streamed_words(words: list[str] | None, encoding: str = "utf-8") -> Iterator[str]:
+    """The words on the command line, or else those on standard input, as they come."""
     from lexforge.files.opening import STANDARD_STREAM, read_lines
 
     for word in words or ():
         if Path(word).suffix and os.path.isfile(word):  # noqa: PTH113, it may be too long a name
             raise LexforgeError(f"{word} is a file. To give the words in it, write: < {word}")
-    stripped = (word.strip() for word in words or read_lines(STANDARD_STREAM, encoding))
-    bare = (cell[1] or cell[2] if (cell := _AS_A_CELL.fullmatch(x)) else x for x in stripped)
-    return [unicodedata.normalize("NFC", word) for word in bare if word]
+    typed = [unicodedata.normalize("NFC", word) for word in words or ()]
+    for word in map(str.strip, typed or read_lines(STANDARD_STREAM, encoding)):
+        if not word.isalpha() and (cell := _AS_A_CELL.fullmatch(word)):
+            yield cell[1] or cell[2]
+        elif word:
+            yield word
 
 
 def print_rows(
@@ -73,12 +81,14 @@ def print_rows(
     if format_ is Format.JSONL:
         sys.stdout.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
         return
-    records = list(rows)
-    header = list(columns or (records[0] if records else ()))
+    remaining = iter(rows)
+    first = next(remaining, None)
+    header = list(columns or first or ())
+    rows = remaining if first is None else chain([first], remaining)
     if format_ is Format.TSV:
-        values = ([row.get(name) for name in header] for row in records)
-        sys.stdout.writelines(tsv_lines(filter(None, [header, *values])))
-    elif records:
+        values = ([row.get(name) for name in header] for row in rows)
+        sys.stdout.writelines(tsv_lines(filter(None, chain([header], values))))
+    elif records := list(rows):
         from rich.cells import cell_len  # A stress mark takes no room, and a Chinese sign two.
 
         lines = [header, *([cell_text(row.get(name)) for name in header] for row in records)]

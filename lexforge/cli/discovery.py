@@ -9,10 +9,10 @@ from lexforge.cli.common import (
     Format,
     FormatOption,
     WordsArgument,
-    given_words,
     open_project,
     print_rows,
     say,
+    streamed_words,
 )
 
 app = typer.Typer()
@@ -55,6 +55,6 @@ def explain(
     """Say why each word is unknown: a new word, a name, a typo, a broken entry..."""
     from lexforge.discovery.unknown import explanations
 
-    found = explanations(open_project(context), given_words(words, encoding))
+    found = explanations(open_project(context), streamed_words(words, encoding))
     columns = ["form", "kind", "suggestion", "count", "reason"]
     print_rows((word._asdict() for word in found), format_, columns)

@@ -1,7 +1,9 @@
 """`lexforge status`, `check`, `analyze` and `inflect`."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,17 +14,22 @@ from lexforge.cli.common import (
     Format,
     FormatOption,
     WordsArgument,
-    given_words,
     open_project,
     print_rows,
     printable,
     say,
+    streamed_words,
 )
+from lexforge.files.batches import growing_batches
+from lexforge.files.sheets import tsv_bytes
 
 if TYPE_CHECKING:
     from lexforge.curation.lookup import Inflection
+    from lexforge.lexicon import Analysis
 
 app = typer.Typer()
+
+_FEW_WORDS = 1000  # for these, loading Polars would take longer than the answers
 
 
 @app.command()
@@ -106,30 +113,31 @@ def analyze(
     """Give the lemma and tag of each reading of each word."""
     from lexforge.curation import lookup
 
-    asked = given_words(words, encoding)
-    readings = {
-        word: [
-            {
-                "lemma": lemma,
-                "tag": tag,
-                "source": "lexicon" if chance is None else "guess",
-                "probability": chance,
-            }
-            for lemma, tag, chance in dict.fromkeys(
-                (each.lemma, each.tag, each.guess) for each in analyses
-            )
-        ]
-        for word, analyses in lookup.analyze(open_project(context), asked, guess=guess).items()
-    }
+    project, columns = open_project(context), ["form", "lemma", "tag", "source"]
+    batches = growing_batches(streamed_words(words, encoding))
+    first = next(batches, [])
+    batches = chain([first], batches)
+    if format_ is Format.TSV and len(first) > _FEW_WORDS and not guess:
+        print_rows([], format_, columns)
+        for batch in batches:
+            sys.stdout.flush()
+            sys.stdout.buffer.write(tsv_bytes(lookup.analysis_table(project, batch)))
+        return
+    readings = (
+        (word, _readings(found[word]))
+        for batch in batches
+        for found in [lookup.analyze(project, batch, guess=guess)]
+        for word in batch
+    )
     if format_ is Format.JSONL:
-        print_rows(({"form": word, "analyses": readings[word]} for word in asked), format_)
+        print_rows(({"form": word, "analyses": found} for word, found in readings), format_)
     else:
         rows = (
             {"form": word, **reading}
-            for word in asked
-            for reading in readings[word] or [{"source": "unknown"}]
+            for word, found in readings
+            for reading in found or [{"source": "unknown"}]
         )
-        print_rows(rows, format_, ["form", "lemma", "tag", "source", *["probability"] * guess])
+        print_rows(rows, format_, [*columns, *["probability"] * guess])
 
 
 @app.command()
@@ -151,6 +159,20 @@ def inflect(context: typer.Context, lemma: str, format_: FormatOption = Format.T
             print(printable(describe_facts(table.details.lexeme)))
         print_rows(_inflection_rows(table), format_, ["form", "tag", "notes"])
         print()
+
+
+def _readings(analyses: "list[Analysis]") -> list[dict[str, Any]]:
+    return [
+        {
+            "lemma": lemma,
+            "tag": tag,
+            "source": "guess" if chance is not None else "piece" if is_piece else "lexicon",
+            "probability": chance,
+        }
+        for lemma, tag, chance, is_piece in dict.fromkeys(
+            (each.lemma, each.tag, each.guess, each.is_piece) for each in analyses
+        )
+    ]
 
 
 def _inflection_rows(table: "Inflection") -> Iterator[dict[str, Any]]:

@@ -1,7 +1,7 @@
 """Looking into a project's lexicon: words, lemmas, faults and sizes."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Analysis, Lexeme, Row
@@ -9,6 +9,9 @@ from lexforge.lexicon.details import Details, decode_details
 from lexforge.lexicon.faults import Fault, find_faults
 from lexforge.project import Project
 from lexforge.store import lexemes, paradigms, sources
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class Inflection(NamedTuple):
@@ -36,6 +39,25 @@ def analyze(
         pieces = [next(x.text for x in lexicon.pieces(word) if not x.is_known) for word in unknown]
         found |= zip(unknown, _guesses(project, pieces), strict=True)
     return found
+
+
+def analysis_table(project: Project, words: Sequence[str]) -> "pl.DataFrame":
+    """`analyze` for many words: a row of `form`, `lemma`, `tag` and `source` for each reading."""
+    import polars as pl
+
+    from lexforge.lexicon.columns import ColumnAnalyser
+    from lexforge.lexicon.readings import readings
+
+    forms = pl.Series("form", words, pl.String)
+    found = readings(ColumnAnalyser(project.lexicon()), forms)
+    is_piece = pl.col("is_piece")
+    source = pl.when(is_piece).then(pl.lit("piece")).when(~is_piece).then(pl.lit("lexicon"))
+    return (
+        forms.to_frame()
+        .with_row_index("row")
+        .join(found, on="row", how="left", maintain_order="left_right")
+        .select("form", "lemma", "tag", source=source.otherwise(pl.lit("unknown")))
+    )
 
 
 def inflect(project: Project, lemma: str) -> list[Inflection]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
@@ -13,12 +12,12 @@ from lexforge.discovery.kinds import NOISE, Kind, Verdict
 from lexforge.discovery.triage import Triage, Usage
 from lexforge.discovery.vocabulary import Coverage, Vocabulary, merge_cases
 from lexforge.errors import LexforgeError
+from lexforge.files.batches import growing_batches
 from lexforge.lexicon import Lexicon
 from lexforge.lexicon.pieces import Piece
 from lexforge.project import Project
 
 _NOISE_ALLOWANCE = 300
-_FIRST_BATCH, _LARGEST_BATCH = 2000, 100_000
 _UNCOUNTED = "", Usage()
 
 
@@ -87,10 +86,9 @@ def explain(project: Project, words: Iterable[str]) -> list[UnknownWord]:
 
 def explanations(project: Project, words: Iterable[str]) -> Iterator[UnknownWord]:
     """`explain`, in batches that grow, so that the first of a long list come soon."""
-    explainer, remaining, size = _Explainer(project), iter(words), _FIRST_BATCH
-    while batch := list(islice(remaining, size)):
+    explainer = _Explainer(project)
+    for batch in growing_batches(words):
         yield from explainer.explain(batch)
-        size = min(4 * size, _LARGEST_BATCH)
 
 
 class _Explainer:

@@ -44,7 +44,7 @@ FORMATS = {
         "formats.consumers.analyser",
         "the compiled lexicon, for Python programs",
         "lexicon.analyser",
-        ("language",),
+        ("language", "since"),
     ),
     "trie": ExportFormat(
         "formats.consumers.trie", "a marisa trie from form to lemma and MSD", "lexicon.marisa"

@@ -5,17 +5,21 @@ import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from corpora.tables import tsv_line
 from lexforge.errors import LexforgeError
 from lexforge.files.writing import replacing
+
+if TYPE_CHECKING:
+    import polars as pl
 
 SUFFIXES = (".xlsx", ".csv", ".tsv")
 # Corpus text must not move the cursor or break a row.
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 # A spreadsheet would run "=SUM(1)", and turn "-ica" into #NAME?. A sign or a number is harmless.
 _FORMULA = re.compile(r"\s*(?![-+][\d.]+$)[-=+@].")
+_MAY_NEED_A_GUARD = r'^[\s"=+@-]|\p{Cc}'
 
 Rows = Iterable[Sequence[Any]]
 
@@ -49,6 +53,21 @@ def unguarded(cell: str) -> str:
 
 def tsv_lines(rows: Rows) -> Iterable[str]:
     return (tsv_line(map(_guarded, row)) + "\n" for row in rows)
+
+
+def tsv_bytes(table: "pl.DataFrame") -> bytes:
+    """`tsv_lines` for millions of rows of text. Only cells that may need a guard are given one."""
+    guarded = []
+    for column in table:
+        distinct = column.unique()
+        odd = distinct.filter(distinct.str.contains(_MAY_NEED_A_GUARD)).to_list()
+        cells = {text: tsv_line([_guarded(text)]) for text in odd}
+        guarded.append(column.replace(cells) if cells else column)
+    content = io.BytesIO()
+    table.with_columns(guarded).write_csv(
+        content, separator="\t", include_header=False, quote_style="never"
+    )
+    return content.getvalue()
 
 
 def csv_bytes(rows: Rows) -> bytes:

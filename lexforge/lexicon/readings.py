@@ -12,7 +12,7 @@ _lemma, _tag, _row = pl.col("lemma"), pl.col("tag"), pl.col("row")
 def readings(analyser: ColumnAnalyser, words: pl.Series) -> pl.DataFrame:
     """The `row` of each word with each distinct `lemma`, `tag` and `is_piece` that it has.
 
-    They are those of `Lexicon.analyze`, in the order of the words. An unknown word has none.
+    They are those of `Lexicon.analyze`. An unknown word has none.
     """
     lexicon, table = analyser.lexicon, analyser.keyed(words)
     forms = analyser.forms_of(table)
@@ -32,7 +32,7 @@ def readings(analyser: ColumnAnalyser, words: pl.Series) -> pl.DataFrame:
     joined = [_joined(index, found.filter(FITS, settled)) for index, found in forms]
     found = pl.concat([*joined, pl.DataFrame(asked, _SCHEMA, orient="row")])
     is_first = (_row.hash() + _lemma.hash() * 3 + _tag.hash() * 5).is_first_distinct()
-    return found.filter(is_first).sort("row", maintain_order=True)
+    return found.filter(is_first)
 
 
 def _joined(index: Index, forms: pl.DataFrame) -> pl.DataFrame:
