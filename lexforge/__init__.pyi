@@ -4,10 +4,15 @@ from .curation.adding import add_lexeme as add_lexeme
 from .curation.changing import admit as admit
 from .curation.changing import change as change
 from .curation.changing import retire as retire
+from .curation.finding import find as find
+from .curation.lists import add_from as add_from
 from .curation.lookup import analyze as analyze
 from .curation.lookup import check as check
 from .curation.lookup import inflect as inflect
 from .curation.rounds import run_round as run_round
+from .curation.spreadsheets import decide_sheet as decide_sheet
+from .curation.spreadsheets import queued_items as queued_items
+from .curation.spreadsheets import write_sheet as write_sheet
 from .curation.undoing import undo as undo
 from .discovery import coverage as coverage
 from .discovery import explain as explain

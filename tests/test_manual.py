@@ -133,6 +133,7 @@ STAND_INS = {
     "news.txt": text,
     "dump.gz": text,
     "words.txt": words,
+    "terms.csv": lambda _: "lemma,like,gender\nzaslon,prozor,\ntipkovnica,,f\n",
     "frequencies.tsv": frequencies,
     "hrWaC/01.xml.gz": vertical,
     "hrWaC2.1.01.xml.gz": vertical,

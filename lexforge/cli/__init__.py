@@ -20,12 +20,13 @@ from lexforge.cli import (
     export,
     importing,
     lexicon,
+    lists,
     ranking,
     review,
     segmenter,
     tagger,
 )
-from lexforge.cli.common import say
+from lexforge.cli.common import hide_passwords, say
 from lexforge.cli.stopping import stopping_tidily
 
 app = typer.Typer(
@@ -36,6 +37,7 @@ app = typer.Typer(
 )
 for commands in (demo, importing, lexicon, adding, editing, discovery, ranking, review, export):
     app.add_typer(commands.app)
+app.add_typer(lists.app)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(tagger.app, name="tagger")
 app.add_typer(segmenter.app, name="segmenter")
@@ -67,6 +69,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    hide_passwords()
     # Python keeps the bytes of an argument that it cannot decode as surrogates.
     if garbled := next(filter(re.compile("[\ud800-\udfff]").search, sys.argv[1:]), None):
         sys.exit(f"Error: {garbled!r} is not UTF-8. Set the terminal to UTF-8, or rename the file.")
@@ -75,6 +78,8 @@ def main() -> None:
             _run()
     except BrokenPipeError:  # the reader has seen enough, as `head` does
         sys.exit(1)
+    except MemoryError:
+        sys.exit("Error: out of memory. Close other programs, or give the input in smaller files.")
     except Exception as error:
         from apertium_dix import DixError
         from corpora import CorpusError

@@ -1,11 +1,14 @@
 """`lexforge add`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lexforge import progress
-from lexforge.cli.common import open_project, printable
+from lexforge.cli.common import EncodingOption, open_project
+from lexforge.cli.lists import add_list
+from lexforge.files.sheets import printable
 
 app = typer.Typer()
 
@@ -13,7 +16,7 @@ app = typer.Typer()
 @app.command()
 def add(
     context: typer.Context,
-    lemma: str,
+    lemma: Annotated[str | None, typer.Argument()] = None,
     like: Annotated[
         str | None, typer.Option(metavar="LEMMA", help="A known lemma that inflects the same way.")
     ] = None,
@@ -21,8 +24,20 @@ def add(
         str | None,
         typer.Option(metavar="NAME", help="A paradigm. With --like, it picks among homonyms."),
     ] = None,
+    from_: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="A table of lemmas, UniMorph, or a bidix."),
+    ] = None,
+    queue: Annotated[bool, typer.Option("--queue", help="Make cards of all the lemmas.")] = False,
+    encoding: EncodingOption = "utf-8",
 ) -> None:
-    """Add a lexeme. Its stem is derived from the lemma."""
+    """Add a lexeme, whose stem is derived from the lemma, or a list of them."""
+    if from_ and not (lemma or like or paradigm):
+        add_list(context, from_, queue, encoding)
+        return
+    if lemma is None or from_ or queue:
+        raise typer.BadParameter("Give either a lemma, or --from FILE and perhaps --queue.")
+
     from lexforge.curation.accounts import local_reviewer
     from lexforge.curation.adding import add_lexeme, adding_batch, overlap_of, summarise
 

@@ -111,7 +111,7 @@ def _refill(project: Project, number: int, size: int) -> tuple[int, int]:
     for_cards = [word for word in words if word.kind in CARD_KINDS]
     lexemes = _ranked_items(project, for_cards, size) if for_cards else []
     others = [_item(word) for word in words if word.kind not in CARD_KINDS][:size]
-    items = _with_examples(project, [*lexemes, *others])
+    items = with_examples(project, [*lexemes, *others])
     for some in in_turns(items, _ITEMS_PER_TRANSACTION):
         with project.store.writing() as db:
             # Reviewers have gone on deciding, perhaps on forms that now head another item.
@@ -148,7 +148,7 @@ def _item(word: UnknownWord) -> Item:
     )
 
 
-def _with_examples(project: Project, items: Sequence[Item]) -> Iterator[Item]:
+def with_examples(project: Project, items: Sequence[Item]) -> Iterator[Item]:
     """Examples are found now, because that means reading the corpus. They vary in form."""
     wanted = [form for item in items for form, _ in item.forms[:_FORMS_WITH_EXAMPLES]]
     found = concordances(project, wanted, EXAMPLES)

@@ -73,7 +73,9 @@ def _revert(db: Connection, reviewer: str, decision: Decision) -> None:
         undoes=decision.id,
     )
     decisions.append(db, undoing, reverse(db, decision))
-    if decision.word:
+    if decision.action is Action.QUEUE:
+        queue.withdraw_request(db, decision.word)
+    elif decision.word:
         update_state(db, decision.word)
         if decision.manner is Manner.CARD and decision.reviewer == reviewer:
             hold(db, reviewer, decision.word)

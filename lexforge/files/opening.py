@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, cast
 
 from corpora.errors import CorpusError
 from corpora.unpacking import check_encoding, check_text, undecodable, unpacked
-from corpora.workbooks import may_be_workbook, read_sheets
+from corpora.workbooks import Sheet, may_be_workbook, read_sheets
 from lexforge import progress
 from lexforge.errors import LexforgeError
 
@@ -40,16 +40,14 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 
 def decode_lines(stream: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
     """Like `read_lines`, for a stream that is already open."""
-    # A second buffer on a terminal would wait for a second Ctrl-D.
-    is_buffered = isinstance(stream, io.BufferedReader)
-    buffered: Any = stream if is_buffered else io.BufferedReader(cast(io.RawIOBase, stream))
+    buffered = _buffered(stream)
     with as_our_errors():
         check_encoding(encoding)
         if may_be_workbook(buffered.peek()):
-            first, *others = read_sheets(buffered.read, name)
+            first, *others = _sheets(buffered, name)
             if others:
                 progress.note(f"Read {first.name}, and not {len(others)} further sheet(s).")
-            yield from (unicodedata.normalize("NFC", line) for line in first.lines)
+            yield from first.lines
             return
         check_text(name, buffered.peek(), encoding)
     text = io.TextIOWrapper(buffered, encoding)
@@ -67,6 +65,15 @@ def decode_lines(stream: BinaryIO, name: str, encoding: str = "utf-8") -> Iterat
     except UnicodeError as error:
         line_ends, message = undecodable(error, encoding)
         raise LexforgeError(f"{name}:{number + line_ends + 1}: {message}") from None
+
+
+def read_tables(path: Path, encoding: str = "utf-8") -> list[Sheet]:
+    """The lines of each sheet of a workbook, or those of a text file."""
+    with open_bytes(path) as stream:
+        buffered = _buffered(stream)
+        if may_be_workbook(buffered.peek()):
+            return _sheets(buffered, name_of(path))
+        return [Sheet(name_of(path), list(decode_lines(buffered, name_of(path), encoding)))]
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -90,3 +97,16 @@ def as_our_errors() -> Iterator[None]:
         yield
     except CorpusError as error:
         raise LexforgeError(str(error)) from None
+
+
+def _buffered(stream: BinaryIO) -> Any:
+    # A second buffer on a terminal would wait for a second Ctrl-D.
+    is_buffered = isinstance(stream, io.BufferedReader)
+    return stream if is_buffered else io.BufferedReader(cast(io.RawIOBase, stream))
+
+
+def _sheets(stream: BinaryIO, name: str) -> list[Sheet]:
+    return [
+        Sheet(title, [unicodedata.normalize("NFC", line) for line in lines])
+        for title, lines in read_sheets(stream.read, name)
+    ]

@@ -102,6 +102,12 @@ def find_members(path: Path, name: str) -> Found:
     raise LexforgeError(f"{name} holds no lexicon: no Sloleks XML, and no table or workbook.")
 
 
+def is_dix(path: Path) -> bool:
+    """Never for a pipe, which can be read only once."""
+    member = Member(str(path), partial(open_bytes, path))
+    return path.is_file() and _format_of(member, strict=False) is Format.DIX
+
+
 def _has_data_suffix(path: PurePath) -> bool:
     suffix = PurePath(_COMPRESSED.sub("", path.name.lower())).suffix
     is_version = suffix[1:].isdigit()  # hrLex_v1.3.gz

@@ -46,6 +46,7 @@ class Action(StrEnum):
     REJECT = "reject"
     FLAG = "flag"
     SKIP = "skip"
+    QUEUE = "queue"  # a list asked for a card
     CHANGE = "change"
     RETIRE = "retire"
     UNDO = "undo"
@@ -97,7 +98,7 @@ def _standing(table: sa.FromClause) -> Condition:
 
 
 def _verdict(table: sa.FromClause) -> Condition:
-    return _standing(table) & (table.c.action != Action.SKIP.value)
+    return _standing(table) & table.c.action.not_in([Action.SKIP.value, Action.QUEUE.value])
 
 
 def _overtaken() -> Condition:

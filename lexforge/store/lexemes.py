@@ -125,6 +125,17 @@ def details(db: sa.Connection, ids: Iterable[int]) -> Iterator[tuple[int, bytes]
         yield from db.execute(query)
 
 
+def headings(db: sa.Connection) -> Iterator[tuple[int, str, str, str]]:
+    """The id, lemma, word class and origin of each lexeme in use."""
+    yield from db.execute(
+        sa.select(*lexemes.c["id", "lemma", "word_class", "origin"]).where(IN_USE)
+    )
+
+
+def word_classes(db: sa.Connection) -> set[str]:
+    return set(db.scalars(sa.select(lexemes.c.word_class).where(IN_USE).distinct()))
+
+
 def count_by_origin(db: sa.Connection, among: Condition = IN_USE) -> dict[str, int]:
     query = sa.select(lexemes.c.origin, sa.func.count()).where(among).group_by(lexemes.c.origin)
     return dict(db.execute(query).all())

@@ -72,6 +72,9 @@ class Item(NamedTuple):
 
 _UNDECIDED = items.c.state.in_([ItemState.OPEN.value, ItemState.KNOWN.value])
 _OPEN = items.c.state == ItemState.OPEN.value
+# As the round of an item that a list asked for, this keeps rounds from dropping or renewing it.
+_NO_ROUND = 2**31 - 1
+_REQUESTED = items.c.last_round == _NO_ROUND
 _WANTS_SECOND = items.c.first_reviewer > ""
 
 
@@ -100,7 +103,7 @@ def next_free(db: sa.Connection, reviewer: str, kinds: Collection[str]) -> tuple
     """The item for this reviewer, and whether it is for a second opinion.
 
     That is the item they hold, else the best that nobody holds and that they have not skipped:
-    second opinions first, then the cards of a sample.
+    second opinions first, then the cards of a sample, then those from lists.
     """
     held = sa.select(leases.c.word).where(leases.c.reviewer == reviewer).scalar_subquery()
     taken = sa.select(leases.c.word).where(leases.c.expires_at > schema.now())
@@ -108,7 +111,7 @@ def next_free(db: sa.Connection, reviewer: str, kinds: Collection[str]) -> tuple
     first = _OPEN & ~decisions.seconded_by(items.c.word, reviewer)
     second = _WANTS_SECOND & (items.c.first_reviewer != reviewer)
     for available in (items.c.word == held, free):
-        for wanted in (second, first & items.c.word.in_(samples.ASKED), first):
+        for wanted in (second, first & items.c.word.in_(samples.ASKED), first & _REQUESTED, first):
             if found := _load(db, 1, available, wanted, items.c.kind.in_(kinds)):
                 return found[0], wanted is second
     return None
@@ -138,10 +141,10 @@ def count_new(db: sa.Connection, round_number: int) -> int:
 
 
 def refill(db: sa.Connection, new: Sequence[Item], round_number: int) -> None:
-    """Add items, or renew undecided ones. Decided items stay as they are."""
+    """Add items, or renew undecided ones. Decided and requested items stay as they are."""
     these = items.c.word.in_([item.word for item in new])
     first_rounds = dict(db.execute(sa.select(items.c.word, items.c.first_round).where(these)).all())
-    db.execute(sa.delete(items).where(these, _UNDECIDED))
+    db.execute(sa.delete(items).where(these, _UNDECIDED, ~_REQUESTED))
     decided = set(db.scalars(sa.select(items.c.word).where(these)))
     rows = (
         _row(item, first_rounds.get(item.word, round_number), round_number)
@@ -149,6 +152,27 @@ def refill(db: sa.Connection, new: Sequence[Item], round_number: int) -> None:
         if item.word not in decided
     )
     schema.insert_many(db, items, rows)
+
+
+def request(db: sa.Connection, item: Item) -> bool:
+    """Queue an item from a list, in place of a round's. False if it is there, or is decided."""
+    this = items.c.word == item.word
+    first_round = db.scalar(sa.select(items.c.first_round).where(this)) or _NO_ROUND
+    db.execute(sa.delete(items).where(this, _UNDECIDED, ~_REQUESTED))
+    if is_new := find(db, item.word) is None:
+        schema.insert_many(db, items, [_row(item, first_round, _NO_ROUND)])
+    return is_new
+
+
+def withdraw_request(db: sa.Connection, word: str) -> None:
+    """An item that a round had found too stays, until the next round."""
+    this = (items.c.word == word) & _REQUESTED
+    db.execute(sa.delete(items).where(this, items.c.first_round == _NO_ROUND))
+    db.execute(sa.update(items).where(this).values(last_round=0))
+
+
+def requested(db: sa.Connection, kinds: Collection[str]) -> list[Item]:
+    return _load(db, None, _OPEN, _REQUESTED, items.c.kind.in_(kinds))
 
 
 def disown(db: sa.Connection, round_number: int) -> bool:

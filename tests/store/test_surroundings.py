@@ -63,3 +63,9 @@ def test_a_share_is_told_by_the_nearest_mount(tmp_path, monkeypatch, kind, is_sh
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: listed)
     monkeypatch.setattr(sqlite, "_is_on_the_system_disk", lambda path: False)
     assert sqlite.is_on_a_share(tmp_path / "a.db") == is_share
+
+
+@pytest.mark.parametrize("command", ["status", "import --language hr"])
+def test_a_misplaced_url_does_not_show_its_password(run, command):
+    shown = run(*command.split(), "postgresql://me:s3cret@host/db", fails=True).stderr
+    assert "me:***@host" in shown and "s3cret" not in shown

@@ -239,5 +239,5 @@ def _share(pattern: re.Pattern[str], column: Sequence[str]) -> float:
 def _role_named(name: str) -> str:
     if name == IGNORED:
         return name
-    role = role_of(name)
+    role = role_of(name).removeprefix("lexical ")
     return role if role in (*_NAMED_ROLES, *_NAMED_DETAILS) else ""

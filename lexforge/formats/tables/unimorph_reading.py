@@ -23,7 +23,7 @@ def as_written(rows: pl.DataFrame, alphabet: str) -> pl.DataFrame:
     rows = rows.with_columns(pl.col(TAG).replace_strict(tags))
 
     letters = set(alphabet or "".join(rows[LEMMA].unique()).lower())
-    forms = [_unstressed(form, lemma, letters) for form, lemma in rows[FORM, LEMMA].iter_rows()]
+    forms = [unstressed(form, lemma, letters) for form, lemma in rows[FORM, LEMMA].iter_rows()]
     written = pl.Series(FORM, forms)
     differs = rows[FORM] != written
     if not alphabet and differs.sum() < _MARKED_SHARE * len(rows):
@@ -31,7 +31,7 @@ def as_written(rows: pl.DataFrame, alphabet: str) -> pl.DataFrame:
     return rows.with_columns(written, pl.when(differs).then(FORM).alias(ACCENTS))
 
 
-def _unstressed(form: str, lemma: str, letters: set[str]) -> str:
+def unstressed(form: str, lemma: str, letters: set[str]) -> str:
     """ábaka is abaka, while Croatian ć and the é of "café" stay."""
     if form.isascii():
         return form
