@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lexforge.curation.verdicts import candidates_of, verdicts_on
 from lexforge.discovery.kinds import Kind
-from lexforge.lexicon import Lexeme, Lexicon
+from lexforge.lexicon import Lexicon
 from lexforge.lexicon.tables import Cell, table_of
 from lexforge.project import Project
 from lexforge.ranking.questions import Question, best_question
@@ -115,12 +115,10 @@ class Card:
     def restarted(self) -> "Card":
         return replace(self, candidates=candidates_of(self.item), hints=Hints(), like="", start=0)
 
-    def namesakes(self, lexeme: Lexeme) -> list[Option]:
-        """The known lexemes with this one's lemma, to be shown beside it."""
-        return [self.known(each) for each in self.lexicon.lookup(lexeme.lemma)]
-
-    def known(self, lexeme: Lexeme) -> Option:
-        return self._option(Candidate(lexeme, 0))._replace(gain=0, ambiguous={})
+    def namesakes(self, lemma: str) -> list[Option]:
+        """The known lexemes with this lemma, to be shown beside a candidate."""
+        known = (self._option(Candidate(each, 0)) for each in self.lexicon.lookup(lemma))
+        return [each._replace(gain=0, ambiguous={}) for each in known]
 
     def _option(self, candidate: Candidate) -> Option:
         table = table_of(candidate.lexeme, self.lexicon)

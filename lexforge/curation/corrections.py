@@ -51,6 +51,26 @@ def corrected(
     return replace(card, candidates=candidates, hints=hints, like=like, start=0)
 
 
+def known_lemma(card: Card) -> str:
+    """The lemma of the lexicon to which the card's word most likely belongs, if there is one."""
+    guesses = [card.hints.lemma, *(each.lexeme.lemma for each in card.candidates)]
+    return next(filter(card.lexicon.lookup, filter(None, [*guesses, card.item.suggestion])), "")
+
+
+def with_known_lemma(project: Project, card: Card, typed: str) -> Card:
+    """The card with the candidates, if any, for a lemma of the lexicon, or the lemma of a form."""
+    lemma = project.language.spell(typed.strip())
+    if not card.lexicon.lookup(lemma):
+        readings = [each.lexeme.lemma for each in card.lexicon.analyze(lemma) if each.lexeme]
+        if not readings:
+            raise LexforgeError(f"The lexicon has no lemma {lemma!r}.")
+        lemma = readings[0]
+    try:
+        return corrected(project, card, lemma=lemma)
+    except LexforgeError:  # no paradigm has so irregular a form
+        return replace(card, candidates=(), hints=Hints(lemma), like="", start=0)
+
+
 def model_words(
     project: Project, card: Card, start: str, *, lemma: str = "", word_class: str = ""
 ) -> list[Lexeme]:

@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from lexforge.curation.cards import hold
+from lexforge.curation.cards import CARD_KINDS, hold
 from lexforge.curation.reverting import is_reversible, reverse
 from lexforge.curation.turns import in_turns
 from lexforge.curation.verdicts import update_state
 from lexforge.errors import LexforgeError
 from lexforge.project import Project
 from lexforge.store import Connection, decisions, queue
-from lexforge.store.decisions import Action, Decision, Manner
+from lexforge.store.decisions import Action, Decision, Manner, Stage
 
 _DECISIONS_PER_TRANSACTION = 20
+_REPAIR = decisions.having(manner=Manner.EDIT, stage=Stage.FIRST) & ~decisions.having(word="")
 
 
 class Undone(NamedTuple):
@@ -27,7 +28,10 @@ def last_decision(
     project: Project, reviewer: str, manner: Manner, before: int | None = None
 ) -> Decision | None:
     """The reviewer's latest standing decision of this manner, of all or `before` some batch."""
-    mine = decisions.having(reviewer=reviewer, manner=manner)
+    of_manner = decisions.having(manner=manner)
+    if manner is Manner.CARD:  # a card may also end in the repair of a known lexeme
+        of_manner |= _REPAIR
+    mine = decisions.having(reviewer=reviewer) & of_manner
     earlier = decisions.between(0, before and before - 1)
     with project.store.reading() as db:
         return next(iter(decisions.load(db, mine, earlier, decisions.STANDING, last=1)), None)
@@ -77,5 +81,7 @@ def _revert(db: Connection, reviewer: str, decision: Decision) -> None:
         queue.withdraw_request(db, decision.word)
     elif decision.word:
         update_state(db, decision.word)
-        if decision.manner is Manner.CARD and decision.reviewer == reviewer:
+        item = queue.find(db, decision.word)
+        was_card = decision.manner in (Manner.CARD, Manner.EDIT) and decision.stage != Stage.FINAL
+        if was_card and item and item.kind in CARD_KINDS and decision.reviewer == reviewer:
             hold(db, reviewer, decision.word)

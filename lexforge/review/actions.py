@@ -41,16 +41,18 @@ def button(
     st.button(label, key=key(name), on_click=_act, args=(action, view(), quick), **looks)
 
 
-def saving_button(label: str, action: Action, *, name: str = "", **looks: Any) -> None:
+def saving_button(
+    label: str, action: Action, *, name: str = "", quick: bool = False, **looks: Any
+) -> None:
     """A button for what the widgets before it hold, even if one changed with the same click."""
     if st.button(label, key=key(name or label), **looks):
-        _act_and_redraw(action)
+        _act_and_redraw(action, quick)
 
 
 def submit_button(label: str, action: Action, **looks: Any) -> None:
     """The same, in a form."""
     if st.form_submit_button(label, **looks):
-        _act_and_redraw(action)
+        _act_and_redraw(action, quick=False)
 
 
 def undo_button(manner: Manner, **looks: Any) -> None:
@@ -144,9 +146,9 @@ def showing_failure() -> Iterator[None]:
             st.button("Try again", type="primary")
 
 
-def _act_and_redraw(action: Action) -> None:
+def _act_and_redraw(action: Action, quick: bool) -> None:
     with st.spinner("Working..."):
-        _act(action, view(), quick=True)  # typing or ticking has shown that it was read
+        _act(action, view(), quick)
     st.rerun()
 
 

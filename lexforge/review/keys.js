@@ -10,6 +10,7 @@
   const all = (selector) => [...document.querySelectorAll(selector)];
   const desk = () => document.querySelector("#drawn")?.dataset; // the last thing on a card
   const inputs = () => all(".st-key-entry input");
+  const modelField = () => document.querySelector('.st-key-entry [class*="st-key-like"] input');
   const isTyping = () => document.activeElement.matches("input, textarea");
 
   let asked = null; // what the desk showed when a key was sent to the server, and when
@@ -34,6 +35,11 @@
     button.click();
   }
 
+  function enter(input) {
+    input?.focus();
+    input?.select();
+  }
+
   function submit() {
     document.activeElement.blur(); // which hands the text to Streamlit
     focusedView = null;
@@ -43,7 +49,7 @@
 
   function type({ key }) {
     if (key === "Enter") submit();
-    else if (key === "Tab") inputs()[inputs().indexOf(document.activeElement) + 1]?.focus();
+    else if (key === "Tab") enter(inputs()[inputs().indexOf(document.activeElement) + 1]);
     else if (key === "Backspace") document.execCommand("delete");
     else document.execCommand("insertText", false, key);
   }
@@ -60,7 +66,7 @@
     if (asked && asked.run === now.run && Date.now() - asked.time < PATIENCE) return;
     if (now.asks && focusedView !== now.view) {
       if (!inputs().length) return;
-      if (!isTyping()) inputs()[0].focus();
+      if (!isTyping()) enter(inputs()[0]);
       focusedView = now.view;
     }
     if (asked && document.querySelector(".st-key-desk .toast.error")) ahead = [];
@@ -76,7 +82,7 @@
   }
 
   function moveInForm(press) {
-    const stops = [document.querySelector('.st-key-entry [class*="st-key-like"] input'), ...all(".model")];
+    const stops = [modelField(), ...all(".model")];
     const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[press.key];
     const here = stops.indexOf(press.target);
     if (press.key === "Enter" && press.target.matches(".st-key-entry .stTextInput input")) submit();
@@ -114,7 +120,7 @@
   window.addEventListener("click", ({ target }) => {
     const model = target.closest(".model");
     if (!model) return;
-    document.querySelector('.st-key-entry [class*="st-key-like"] input').select();
+    enter(modelField());
     document.execCommand("insertText", false, model.value);
     submit();
   });

@@ -48,6 +48,7 @@ def edit_morphs(lexeme: Lexeme, linked: Linked | None) -> None:
             reviewer,
             formation=entered["Word formation"],
             simplexes=entered["Simplex"],
+            seen=linked,
         )
         return f"Saved {show_morphs(saved.segmentation.morphs)}."
 

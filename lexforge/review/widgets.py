@@ -36,7 +36,9 @@ def round_button() -> None:
 
         return f"Round {run_round(session.project()).number} is done."
 
-    actions.saving_button("Run a round now", refill, help="On a large corpus it takes minutes.")
+    actions.saving_button(
+        "Run a round now", refill, quick=True, help="On a large corpus it takes minutes."
+    )
 
 
 def choice(label: str, options: Mapping[str, Chosen], name: str, width: int = 240) -> Chosen | None:
@@ -91,6 +93,7 @@ def correction_form(card: Card, keep: Callable[[Card], None], *, to_edit: bool =
             actions.saving_button(
                 "Find candidates",
                 lambda _: keep(corrected(project, card, like=like, to_edit=to_edit, **given)),
+                quick=True,
                 type="primary",
             )
         models = model_words(project, card, like, **given)

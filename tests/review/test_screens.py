@@ -7,6 +7,7 @@ from importlib.metadata import packages_distributions
 from pathlib import Path
 from types import SimpleNamespace
 
+import lxml.etree
 import lxml.html
 import pandas
 import pytest
@@ -14,6 +15,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import lexforge.review
+from lexforge import Project, export, import_lexicon
 from lexforge.curation.accounts import issue_secret, revoke
 from lexforge.curation.activity import overview, read_log
 from lexforge.curation.adding import add_lexeme
@@ -27,12 +29,22 @@ from lexforge.exporters import FORMATS
 from lexforge.review import actions, session
 from lexforge.review.server import OPTIONS, is_loopback
 from lexforge.review.workbench import SCREENS
+from lexforge.segmentation.corrections import correct
 from lexforge.store import queue
 from lexforge.store.decisions import Action
 from lexforge.store.queue import Item
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = Path(lexforge.review.__file__).parent
+SLOLEKS = """<lexicon><entry><head><headword><lemma>brlog</lemma></headword>
+<lexicalUnit sloleksId="LE_1" sloleksKey="S_brlog" type="single"><lexeme>brlog</lexeme>
+</lexicalUnit><grammar><category>noun</category></grammar></head><body><wordFormList>
+<wordForm><msd language="sl">Somei</msd><formRepresentations><orthographyList>
+<orthography><form>brlog</form></orthography></orthographyList></formRepresentations></wordForm>
+<wordForm><msd language="sl">Somer</msd><formRepresentations><orthographyList>
+<orthography><form>brloga</form></orthography></orthographyList>
+<accentuationList type="dynamic"><accentuation><form>brlóga</form></accentuation></accentuationList>
+</formRepresentations></wordForm></wordFormList></body></entry></lexicon>"""
 
 
 class Workbench:
@@ -130,7 +142,69 @@ def test_a_lemma_that_came_in_behind_the_card_is_shown_before_it_is_added_again(
     both = bench.press("Accept")
     assert "dronovima" in both and "In the lexicon" in both and "dronima" in both
     assert logged(queued) == before
-    assert "Last: accept dronovi" in bench.press("Add it as a second lexeme")
+    assert "Last: accept dronovi" in bench.press("Add a second lexeme")
+
+
+def test_a_form_of_a_known_word_repairs_that_lexeme(queued, enqueue):
+    enqueue(queued, "prozorem", like=["kolač"])
+    bench = Workbench()
+    bench.press("Form of a known word")
+    bench.type("It is a form of", "prozo")
+    assert "no lemma 'prozo'" in bench.press("Show that lexeme")
+    bench.type("It is a form of", "prozora")
+    assert "In the lexicon" in bench.press("Show that lexeme")
+    assert bench.widget("multiselect", "Cells").value == ["<n><mi><sg><ins>"]
+
+    bench.press("Add the form")
+    assert len(queued.lexicon().lookup("prozor")) == 1
+    assert [each.lemma for each in queued.lexicon().analyze("prozorem")] == ["prozor"]
+    assert "prozorom" in queued.lexicon()
+
+    bench.press("Undo")
+    bench.press("Lemma, or like")
+    bench.type("Lemma", "prozor")
+    bench.type("Inflects like", "kolač")
+    bench.press("Find candidates")
+    assert "Not saved yet" in bench.press("Accept")
+    bench.press("Give it the first table")
+    assert len(queued.lexicon().lookup("prozor")) == 1
+    assert "prozorem" in queued.lexicon() and "prozorom" not in queued.lexicon()
+
+
+def test_a_second_save_of_a_segmentation_is_refused_once_and_keeps_its_text(project):
+    (lexeme,) = project.lexicon().lookup("prozor")
+    correct(project, lexeme, "pro-zor", "ana", simplexes="zor")
+    bench = Workbench("lexicon")
+    bench.type("Search", "prozor")
+    bench.app.run()
+    bench.choose("Morphs")
+    bench.type("Morphs", "proz-or")
+    bench.type("Simplex", "")
+    correct(project, lexeme, "p-rozor", "boris")
+
+    refusal = bench.press("Save as reviewed")
+    assert "changed meanwhile" in refusal and "p-rozor" in refusal
+    assert "Saved proz" in bench.press("Save as reviewed")
+    assert bench.widget("text_input", "Simplex").value == ""
+
+
+def test_a_sloleks_store_is_edited_and_written_back(tmp_path):
+    (tmp_path / "sloleks.xml").write_text(SLOLEKS, "utf-8")
+    import_lexicon(["sloleks.xml"], language="sl")
+    bench = Workbench("lexicon")
+    bench.type("Search", "brloga")
+    bench.app.run()
+    bench.choose("Change")
+    bench.type("Add a form", "brlogu")
+    bench.widget("multiselect", "In these cells").set_value(["Somer"])
+    assert "Saved brlog" in bench.press("Save the change")
+
+    with Project() as project:
+        export(project, "sloleks", "edited.xml")
+    (entry,) = lxml.etree.parse("edited.xml").iter("entry")
+    assert entry.xpath(".//orthography/form/text()") == ["brlog", "brloga", "brlogu"]
+    assert entry.xpath(".//accentuation/form/text()") == ["brlóga"]
+    assert entry.xpath(".//@sloleksId") == ["LE_1"]
 
 
 def test_questions_and_corrections_change_the_candidates(queued):

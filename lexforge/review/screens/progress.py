@@ -121,7 +121,7 @@ def show_dispute(dispute: opinions.Disagreement) -> None:
     known = {
         option.candidate.lexeme: option
         for candidate in card.candidates
-        for option in card.namesakes(candidate.lexeme)
+        for option in card.namesakes(candidate.lexeme.lemma)
     }
     show("evidence", dispute.item)
     is_whole = st.toggle("All forms")

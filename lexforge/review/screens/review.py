@@ -1,22 +1,19 @@
 """One lexeme at a time, by keyboard."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
-from lexforge.curation import cards, undoing, verdicts
+from lexforge.curation import cards, undoing
 from lexforge.curation.activity import Overview
 from lexforge.curation.cards import CARD_KINDS, SHOWN, Card, Pool
 from lexforge.curation.verdicts import NO_PARADIGM_FITS, OTHER_WORD_CLASS, Verdict
-from lexforge.lexicon import Lexeme
-from lexforge.review import actions, session, widgets
-from lexforge.review.desk import Desk, Display, keep
+from lexforge.review import actions, namesakes, session, widgets
+from lexforge.review.desk import Desk, Display, deciding, keep, key_button, row, turn_button
 from lexforge.review.grids import SLOT, label
 from lexforge.review.markup import show
 from lexforge.review.panels import panels_for
-from lexforge.store.decisions import Action, Manner, Stage
+from lexforge.store.decisions import Action, Manner
 from lexforge.tagsets import tagset_of
 
 OTHER_VERDICTS = {
@@ -51,33 +48,6 @@ def current_desk() -> Desk | None:
     return desk
 
 
-def key_button(text: str, shortcut: str, action: actions.Action, **looks: Any) -> None:
-    actions.button(text, action, shortcut=shortcut, size="small", **looks)
-
-
-def turn_button(text: str, shortcut: str, desk: Callable[[], Desk], **looks: Any) -> None:
-    """A key that changes what is shown, and decides nothing."""
-    key_button(text, shortcut, lambda _: keep(desk()), **{"quick": True} | looks)
-
-
-def deciding(card: Card, verdict: Verdict, beside: tuple[Lexeme, ...] = ()) -> actions.Action:
-    def decide(reviewer: str) -> str:
-        project = session.project()
-        try:
-            decision = verdicts.decide(
-                project, reviewer, card.item, verdict, beside=beside, is_second=card.is_second
-            )
-        except verdicts.UnseenNamesakeError:
-            keep(Desk(replace(card, lexicon=project.lexicon()), Display.NAMESAKES, verdict.lexeme))
-            return ""
-        keep(None)
-        if decision.stage is Stage.SECOND and not card.is_second and verdict.action != Action.SKIP:
-            return f"Someone had decided on {card.item.word} meanwhile. Yours is a second opinion."
-        return ""
-
-    return decide
-
-
 def show_card(desk: Desk, overview: Overview) -> None:
     card, options = desk.card, desk.options()
     is_whole = desk.display is Display.WHOLE_TABLES
@@ -86,7 +56,7 @@ def show_card(desk: Desk, overview: Overview) -> None:
     asides = [f"{overview.count_waiting(POOLS[chosen_pool()]):,} waiting"]
     if overview.sampled:
         asides.insert(0, f"a sample of {overview.sampled:,} first")
-    if len(card.candidates) > SHOWN and not desk.lexeme:
+    if len(card.candidates) > SHOWN and not desk.lemma:
         asides.insert(0, f"{card.start + 1}–{card.start + len(panels)} of {len(card.candidates)}")
     show(
         "card",
@@ -97,10 +67,6 @@ def show_card(desk: Desk, overview: Overview) -> None:
         aside=" · ".join(asides),
         all_examples=desk.display is Display.EXAMPLES,
     )
-
-
-def row() -> Any:
-    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 
 
 def show_verdict_keys(card: Card) -> None:
@@ -117,6 +83,10 @@ def show_verdict_keys(card: Card) -> None:
     with row():
         for text, (shortcut, verdict) in OTHER_VERDICTS.items():
             key_button(text, shortcut, deciding(card, verdict), quick=verdict.action is Action.SKIP)
+        if card.is_second:  # an opinion repairs nothing
+            key_button("Form of a known word", "K", deciding(card, namesakes.FLAG))
+        else:
+            turn_button("Form of a known word", "K", lambda: Desk(card, Display.KNOWN_LEMMA))
         st.space("stretch")
         show_pool_key()
 
@@ -151,20 +121,15 @@ def show_pool_key() -> None:
     key_button(f"Reviewing {chosen_pool()}", "Q", choose_next, name="pool", quick=True)
 
 
-def show_namesake_keys(card: Card, lexeme: Lexeme) -> None:
-    known = tuple(card.lexicon.lookup(lexeme.lemma))
-    show("notice", f"The lexicon has {lexeme.lemma} already. Is this another word?", is_error=True)
-    with row():
-        key_button("Add it as a second lexeme", "Y", deciding(card, Verdict.accept(lexeme), known))
-        turn_button("Cancel", "Esc", lambda: Desk(card))
-
-
 def show_keys(desk: Desk) -> None:
-    if desk.display is Display.CORRECTING:
-        widgets.correction_form(desk.card, lambda card: keep(Desk(card)))
+    if desk.asks:
+        if desk.display is Display.CORRECTING:
+            widgets.correction_form(desk.card, lambda card: keep(Desk(card)))
+        else:
+            namesakes.ask_for_lemma(desk.card)
         turn_button("Cancel", "Esc", lambda: Desk(desk.card))
-    elif desk.display is Display.NAMESAKES and desk.lexeme:
-        show_namesake_keys(desk.card, desk.lexeme)
+    elif desk.display is Display.NAMESAKES:
+        namesakes.show_keys(desk)
     else:
         show_verdict_keys(desk.card)
         show_narrowing_keys(desk)

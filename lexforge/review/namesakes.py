@@ -1,0 +1,103 @@
+"""A card beside a known lexeme: is its word a form of that one, or a second lexeme?"""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from lexforge.curation import repairs
+from lexforge.curation.adding import describe
+from lexforge.curation.cards import Card, Option
+from lexforge.curation.corrections import known_lemma, with_known_lemma
+from lexforge.curation.verdicts import FORM_OF_A_KNOWN_WORD, Verdict
+from lexforge.lexicon import Lexeme
+from lexforge.review import actions, session, widgets
+from lexforge.review.desk import Desk, Display, deciding, keep, key_button, row, turn_button
+from lexforge.review.grids import SLOT, attributes_of, label
+from lexforge.review.markup import show
+from lexforge.store.decisions import Action
+from lexforge.tagsets import tagset_of
+from lexforge.tagsets.attributes import CATEGORY
+
+_CELL = (CATEGORY, "Gender", "Definiteness", *SLOT)
+FLAG = Verdict(Action.FLAG, FORM_OF_A_KNOWN_WORD)
+
+
+def ask_for_lemma(card: Card) -> None:
+    def look_up(_: str) -> None:
+        project = session.project()
+        found = with_known_lemma(project, replace(card, lexicon=project.lexicon()), lemma)
+        best = found.candidates[0].lexeme if found.candidates else None
+        keep(Desk(found, Display.NAMESAKES, found.hints.lemma or "", best))
+
+    with st.container(key="entry", horizontal=True, vertical_alignment="bottom"):
+        lemma = st.text_input(
+            "It is a form of this lemma of the lexicon",
+            known_lemma(card),
+            key=actions.key("known"),
+            autocomplete="off",
+            width=400,
+        )
+        actions.saving_button("Show that lexeme", look_up, quick=True, type="primary")
+
+
+def show_keys(desk: Desk) -> None:
+    card, new = desk.card, desk.lexeme
+    namesakes = card.namesakes(desk.lemma)
+    namesakes.sort(key=lambda each: each.candidate.lexeme.word_class != (new and new.word_class))
+    with row():
+        named = {
+            f"{n}. {describe(each.candidate.lexeme)}": each for n, each in enumerate(namesakes, 1)
+        }
+        chosen = widgets.choice("Lexeme", named, actions.key("namesake")) if namesakes[1:] else None
+        known = chosen or namesakes[0]
+        old = known.candidate.lexeme
+        show("cells_question", card.item.word, old.lemma)
+        tags = _chosen_cells(card, known)
+
+    def add_form(reviewer: str) -> str:
+        saved = repairs.add_form(session.project(), reviewer, old, card.item.word, tags, card.item)
+        return f"Saved {saved.detail}."
+
+    def reinflect(reviewer: str) -> str:
+        assert new
+        return (
+            f"Saved {repairs.change_like(session.project(), reviewer, old, new, card.item).detail}."
+        )
+
+    with row():
+        actions.saving_button(
+            "Add the form to the known lexeme", add_form, shortcut="K", size="small"
+        )
+        if new:
+            if new.word_class == old.word_class:
+                key_button("Give it the first table instead", "I", reinflect)
+            beside: list[Lexeme] = [each.candidate.lexeme for each in namesakes]
+            key_button("Add a second lexeme", "Y", deciding(card, Verdict.accept(new), beside))
+        key_button("Flag, to edit its table", "P", deciding(card, FLAG))
+        turn_button("Cancel", "Esc", lambda: Desk(card.restarted()))
+
+
+def _chosen_cells(card: Card, known: Option) -> list[str]:
+    """At first, the lexeme's cells that answer to those in which a candidate has the word."""
+    tagset, word = tagset_of(session.project()), card.item.word.lower()
+
+    def cell_of(tag: str) -> tuple[str | None, ...]:
+        return (
+            tuple(map(attributes_of(tag, tagset).get, _CELL))
+            if label(tag, tagset, SLOT)
+            else (tag,)
+        )
+
+    proposed = [
+        tag for each in card.options[:1] for form, tag in each.table if form.lower() == word
+    ]
+    own, cells = [tag for _, tag in known.table], set(map(cell_of, proposed))
+    return st.multiselect(
+        "Cells",
+        dict.fromkeys(own),
+        [tag for tag in dict.fromkeys(own) if cell_of(tag) in cells],
+        lambda tag: label(tag, tagset, _CELL[1:]) + f" {tag}",
+        actions.key(f"cells-{known.candidate.lexeme.id}"),
+        label_visibility="collapsed",
+        placeholder="type to search, e.g. genitive",
+    )
