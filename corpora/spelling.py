@@ -47,7 +47,7 @@ class Spelling:
         word = unicodedata.normalize("NFC", re.sub(self._invisible(BREAKS), "", word))
         spelt = word.translate(self._translation)
         # Љ is Lj in Људи and LJ in ЉУДИ, also before an ending: ЉЖ-а.
-        if self._digraphs and len(spelt) > len(word) and word[:2].isupper():
+        if len(spelt) > len(word) and word[:1].isupper() and word[1:2].isupper():
             for digraph, capitals in self._digraphs.items():
                 spelt = spelt.replace(digraph, capitals)
         return unicodedata.normalize("NFC", spelt)
@@ -81,7 +81,7 @@ class Spelling:
         spelt = words.str.replace_many(self._respellings)
         if self._digraphs:
             is_longer = spelt.str.len_chars() > words.str.len_chars()
-            in_capitals = is_longer & words.str.contains(r"^(?:\p{Lu}\P{Ll}|\P{Ll}\p{Lu})")
+            in_capitals = is_longer & words.str.contains(r"^\p{Uppercase}{2}")
             capitals = spelt.str.replace_many(self._digraphs)
             spelt = pl.when(in_capitals).then(capitals).otherwise(spelt)
         return spelt.str.normalize("NFC") if self.transliteration or self.lookalikes else spelt

@@ -44,7 +44,9 @@ class RunningTotal:
     """The sum of the counts of many blocks. Threads may share it."""
 
     def __init__(self) -> None:
-        self.total = HashCounts(*(np.zeros(0, kind) for kind in (np.uint64, np.int64, np.uint64)))
+        self.total = HashCounts(
+            np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, np.uint64)
+        )
         self._lock = threading.Lock()
 
     def is_full(self) -> bool:

@@ -105,7 +105,7 @@ class Tally:
         counted = tokens.counted()
         with self._adding:
             new = self._strings.add(counted)
-            self._anchors.append(anchors := Future())
+            self._anchors.append(anchors := Future[Any]())
             anchors_so_far = list(self._anchors)
         try:
             strings = tokens.strings(new)

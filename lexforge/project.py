@@ -67,9 +67,6 @@ class Project:
             self._loaded = lexicons.current(db, self._loaded, self.store.build_folder)
             return self._loaded.lexicon
 
-    def lexicon_for(self, _: Collection[str]) -> Lexicon:
-        return self.lexicon()
-
     def excluded_lexicon(self) -> Lexicon:
         """The lexemes that the source has and this variety leaves out."""
         with self.store.reading() as db:

@@ -69,7 +69,7 @@ class Index:
 
     def find(self, key: str) -> list[Match]:
         """The forms with this key, whatever their capitals. Short stems come first."""
-        found = [
+        found: list[Match] = [
             (stem.row, endings, self.lexemes[stem.lexeme]) for stem, endings in self._find(key, "")
         ]
         if " " in key:

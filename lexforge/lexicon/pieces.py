@@ -50,7 +50,7 @@ class Splitter:
     def _split_at_breaks(self, string: str) -> list[Piece]:
         """A break that hides a hyphen, or that stands between known words. Else nothing."""
         if LINE_BREAK in string:
-            hyphenated = self._spelling.spell(string.replace(LINE_BREAK, "-"))
+            hyphenated = self._spelling.spell(re.sub(f"{LINE_BREAK}+", "-", string))
             return [Piece(hyphenated, True)] if self._is_known(hyphenated) else []
         # Syllables are often words too, so soft hyphens never cut a word into more than two.
         readings = [[string[: x.start()], string[x.end() :]] for x in _BREAKS.finditer(string)]

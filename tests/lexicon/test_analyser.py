@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import polars as pl
 import pytest
 from hypothesis import given
@@ -5,14 +7,18 @@ from hypothesis import strategies as st
 
 from lexforge.lexicon import Entry, Lexeme, Lexicon, Paradigm, Pattern, Row
 from lexforge.lexicon.columns import ColumnAnalyser
+from lexforge.lexicon.compiled import from_bytes, to_bytes
 from lexforge.lexicon.model import word_class_of
+from lexforge.lexicon.readings import readings as column_readings
 from lexforge.lexicon.templates import template_of
 
 # A small alphabet makes stems and endings collide.
 text = st.text("abčA", max_size=3)
-rows = st.builds(Row, text, text, st.sampled_from(["<n>", "<v>"]), st.booleans(), st.booleans())
+tags = st.sampled_from(["<n>", "<v>", "<n><compound-only-L>", "<n><compound-R>"])
+rows = st.builds(Row, text, text, tags, st.booleans(), st.booleans())
 alternations = st.builds(Row, text, text)
-middles = st.just(()) | st.tuples(st.just("yat"), text.map(lambda part: Row(part, part)))
+after_middle = st.sampled_from(["", " "]).flatmap(lambda gap: text.map(lambda x: Row(gap + x, x)))
+middles = st.just(()) | st.tuples(st.just("yat"), after_middle)
 entries = st.builds(Entry, text, text, st.sampled_from(["p", "q", ""]), middles, st.booleans())
 
 
@@ -37,21 +43,35 @@ def table(lexicon):
 def test_analysis_is_the_inverse_of_inflection(lexicon):
     rows = table(lexicon)
     for form in {row.form for row in rows} - {"bbbba"}:
-        assert readings(lexicon, form) == {(r.lemma, r.tag) for r in rows if r.form == form}
+        own = (row for row in rows if row.form == form and "only-L" not in row.tag)
+        assert readings(lexicon, form) == {
+            (x.lemma, x.tag.replace("<compound-R>", "")) for x in own
+        }
 
 
-@given(lexicons(), st.lists(st.text("abčAČB", max_size=5)))
-def test_columns_agree_with_single_words(lexicon, others):
+@given(lexicons(), st.lists(st.text("abčAČB-'\xad ", max_size=5)), st.booleans())
+def test_columns_agree_with_single_words(lexicon, others, is_changed):
     forms = [row.form for row in table(lexicon)] + ["bbbba"]
     words = [*others, *forms, *map(str.upper, forms), *map(str.capitalize, forms)]
-    found = ColumnAnalyser(lexicon).recognises(pl.Series(words))
-    assert dict(zip(words, found, strict=True)) == {word: word in lexicon for word in words}
+    words += [first + gap + last for first, last in pairwise(forms) for gap in ("", "-")]
+    if is_changed:
+        some = lexicon.lexemes
+        compiled = from_bytes(to_bytes(Lexicon(some[1:], lexicon.paradigms, lexicon.patterns)))
+        lexicon = compiled.changed(some[:1], some[1:2])
+    analyser, column = ColumnAnalyser(lexicon), pl.Series(words)
+    assert list(analyser.recognises(column)) == [word in lexicon for word in words]
+    exact = [any(x.lexeme for x in lexicon.analyze(word, exact_case=True)) for word in words]
+    assert list(analyser.knows(column)) == exact
+    assert set(column_readings(analyser, column).rows()) == {
+        (row, each.lemma, each.tag, each.is_piece)
+        for row, word in enumerate(words)
+        for each in lexicon.analyze(word)
+    }
 
 
 @given(lexicons(), st.integers(0, 5))
 def test_a_changed_lexicon_answers_like_a_new_one(lexicon, cut):
-    before = Lexicon(lexicon.lexemes[:cut], lexicon.paradigms)
-    before.analyze("a")
+    before = from_bytes(to_bytes(Lexicon(lexicon.lexemes[:cut], lexicon.paradigms)))
     removed = before.lexemes[:1]
     after = before.changed(lexicon.lexemes[cut:], removed)
     fresh = Lexicon([each for each in lexicon.lexemes if each not in removed], lexicon.paradigms)
