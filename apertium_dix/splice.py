@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from unicodedata import is_normalized, normalize
 
 from apertium_dix import symbols
 from apertium_dix.changes import Change, apply_changes, diff_header, diff_hunks
@@ -155,6 +156,8 @@ class Splice:
             missing_parts += _wrap("section", lines, id="main", type="standard")
         if missing_parts:
             changes.append(self._append(root, missing_parts))
+        if _is_decomposed(self._text):
+            changes = [each._replace(text=normalize("NFD", each.text)) for each in changes]
         return sorted(changes, key=lambda change: (change.start, change.end))
 
     def _new_tags(self) -> list[str]:
@@ -231,6 +234,13 @@ class Splice:
         if faulty := next(filter(_NOT_XML.search, lines), None):
             raise DixError(f"XML cannot hold the control character in {faulty!r}. Remove it.")
         return "".join(indent + line + self._newline for line in lines)
+
+
+def _is_decomposed(text: str) -> bool:
+    """Whether its entries write ć as c and an accent. lt-proc would not match the other form."""
+    if is_normalized("NFC", text):
+        return False
+    return is_normalized("NFD", re.sub(r"(?s)<!--.*?-->|<alphabet>.*?</alphabet>", "", text))
 
 
 def _wrap(element: str, lines: list[str], **values: str) -> list[str]:

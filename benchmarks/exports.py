@@ -16,10 +16,10 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.timing import LEXFORGE, SHARED, measure
+from corpora.spelling import has_capitals_of
 from lexforge import Project, add_corpus, export, import_lexicon
 from lexforge.exporters import ExportOptions
 from lexforge.files.conllu import Word, read_conllu
-from lexforge.lexicon import case_variants
 
 DATA = SHARED / "data"
 CORPUS = [DATA / "text" / f"hr-{name}.txt.xz" for name in ("hplt2-web", "parlamint2016")]
@@ -44,7 +44,7 @@ def imported(folder: Path, lexicon: str = "hbs.metadix", language: str = "hr") -
 def gold_agreement(triples: Path, gold: Path) -> dict[str, float]:
     """Judge an exported file by itself. A token is known if it is listed, perhaps in lower case."""
     tokens = Counter((word.form, word.lemma, word.xpos) for word in words_of(gold))
-    spellings = {spelling for form, *_ in tokens for spelling in case_variants(form)}
+    small = {form.lower() for form, *_ in tokens}
     rows = pl.scan_csv(
         triples,
         separator="\t",
@@ -53,11 +53,11 @@ def gold_agreement(triples: Path, gold: Path) -> dict[str, float]:
         schema=dict.fromkeys(["form", "lemma", "msd"], pl.String),
     )
     readings = defaultdict(set)
-    for form, lemma, msd in rows.filter(pl.col("form").is_in(spellings)).collect().iter_rows():
-        readings[form].add((lemma, msd))
+    for row in rows.filter(pl.col("form").str.to_lowercase().is_in(small)).collect().iter_rows():
+        readings[row[0].lower()].add(row)
     sums: Counter[str] = Counter()
     for (form, lemma, msd), count in tokens.items():
-        if listed := set().union(*(readings[spelling] for spelling in case_variants(form))):
+        if listed := {x[1:] for x in readings[form.lower()] if has_capitals_of(form, x[0])}:
             msds = {each for _, each in listed}
             sums["known"] += count
             sums["gold MSD"] += count * (msd in msds)

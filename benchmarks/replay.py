@@ -27,7 +27,7 @@ from lexforge.curation.rounds import run_round
 from lexforge.curation.sampling import Trial, assess
 from lexforge.curation.verdicts import NO_PARADIGM_FITS, Verdict, candidates_of, decide
 from lexforge.formats.dix import reading
-from lexforge.lexicon import Lexeme, Lexicon, case_variants
+from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.tables import is_optional, table_of
 from lexforge.lexicon.templates import ROOT, Template, root_in, template_of, without_alternation
 from lexforge.store.decisions import Action
@@ -69,14 +69,15 @@ class Unknown:
         self.counts, self.lexicon = dict(counts), lexicon
         self.spellings = defaultdict(list)
         for form in counts:
-            for variant in case_variants(form):
-                self.spellings[variant].append(form)
+            self.spellings[lexicon.spelling.key(form)].append(form)
 
     def learn(self, lexeme: Lexeme | None) -> int:
         forms = (
             {row.form for row in self.lexicon.inflect(lexeme) if row.analysable} if lexeme else ()
         )
-        return sum(self.counts.pop(each, 0) for form in forms for each in self.spellings[form])
+        key, fits = self.lexicon.spelling.key, self.lexicon.spelling.fits
+        words = {word for form in forms for word in self.spellings[key(form)] if fits(word, form)}
+        return sum(self.counts.pop(word, 0) for word in words)
 
 
 class EndingGuesser:

@@ -20,6 +20,7 @@ from .discovery import unknown_words as unknown_words
 from .errors import LexforgeError as LexforgeError
 from .exporters import export as export
 from .importers import import_lexicon as import_lexicon
+from .lexicon.compiled import load_analyser as load_analyser
 from .project import Project as Project
 from .ranking import load_ranker as load_ranker
 from .ranking import predict as predict

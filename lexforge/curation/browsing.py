@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import NamedTuple
 
-from lexforge.lexicon import Lexeme, case_variants
+from lexforge.lexicon import Lexeme
 from lexforge.lexicon.details import Details, decode_details
 from lexforge.project import Project
 from lexforge.store import decisions, lexemes, lineages
@@ -25,12 +25,14 @@ def search(project: Project, text: str, limit: int) -> list[Lexeme]:
     """
     lexicon, name = project.lexicon(), text.strip()
     word = project.language.spell(name)
-    spellings = list(dict.fromkeys([*case_variants(word), word.capitalize()]))
+    small = lexicon.spelling.lower(word)
+    spellings = list(dict.fromkeys([word, small, small.capitalize(), small.title()]))
     with project.store.reading() as db:
         unused = lexemes.by_lemmas(db, spellings, ~lexemes.IN_USE)
         out_of_use = [each for each in unused if lineages.latest(db, each.id) == each.id]
     matches = chain(
-        (each for spelling in spellings for each in lexicon.lookup(spelling)),
+        lexicon.lookup(word),
+        lexicon.lookup_any_case(word),
         out_of_use,
         (reading.lexeme for spelling in spellings for reading in lexicon.analyze(spelling)),
         islice((each for each in lexicon.lexemes if _uses(each, name)), limit)

@@ -225,8 +225,7 @@ class Lexicon:
             found = [each for each in found if each[2] and each[2].id not in self.retired]
         if self._own:
             found += own.find(key)
-        same: list[Match] = []
-        other_case: list[Match] = []
+        same, other_case = [], []
         for match in found:
             form = match[0].form + match[1][0].form
             if form == spelt:

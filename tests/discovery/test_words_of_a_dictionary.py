@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -173,6 +174,15 @@ def test_a_new_multiword_takes_its_uses_and_a_new_word_costs_no_reading(open_wit
     stamp = counts_stamp(project)
     lexforge.add_lexeme(project, "prostu", paradigm="N")
     assert (unknown(project), counts_stamp(project)) == ({}, stamp)
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_a_new_entry_has_the_apostrophe_and_unicode_form_of_the_dictionary(open_with, form):
+    project = open_with(normalize(form, "plac’h bezañ"), "bezañ")
+    lexforge.add_lexeme(project, "c'hoarzhiñ", like="plac'h")
+    lexforge.export(project, "dix", "grown.dix")
+    assert normalize(form, "<i>c’hoarzhiñ</i>") in Path("grown.dix").read_text("utf-8")
+    assert unknown(project) == {}
 
 
 def test_a_store_of_the_first_release_learns_from_the_dix_that_it_holds(open_with):

@@ -25,7 +25,7 @@ def test_an_exported_analyser_needs_no_store_and_no_sql(project):
     export(project, "analyser", "hr.analyser")
     script = """if True:
         import sys
-        from lexforge.lexicon.compiled import load_analyser
+        from lexforge import load_analyser
         lexicon = load_analyser("hr.analyser")
         (reading, *_) = lexicon.analyze("INFLUENCERICOM")
         (lexeme,) = lexicon.lookup(reading.lemma)
