@@ -1,4 +1,4 @@
-"""The random samples on which a precision is measured."""
+"""The random samples on which a precision is measured, and an index for the order of cards."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,7 +18,9 @@ def upgrade() -> None:
         sa.Column("candidate", sa.Text, nullable=False),
         sa.Column("is_asked", sa.Boolean, nullable=False, index=True),
     )
+    op.create_index("ix_items_last_round", "items", ["last_round"])
 
 
 def downgrade() -> None:
+    op.drop_index("ix_items_last_round")
     op.drop_table("samples")

@@ -23,7 +23,7 @@ items = sa.Table(
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("first_reviewer", sa.Text, index=True),  # set while a second opinion is wanted
     sa.Column("first_round", sa.Integer, nullable=False),
-    sa.Column("last_round", sa.Integer, nullable=False),
+    sa.Column("last_round", sa.Integer, nullable=False, index=True),
     sa.Column("forms", schema.JsonText, nullable=False),
     sa.Column("examples", schema.JsonText, nullable=False),
     sa.Column("reason", sa.Text, nullable=False),
@@ -75,6 +75,7 @@ _OPEN = items.c.state == ItemState.OPEN.value
 # As the round of an item that a list asked for, this keeps rounds from dropping or renewing it.
 _NO_ROUND = 2**31 - 1
 _REQUESTED = items.c.last_round == _NO_ROUND
+_FOREMOST = samples.ASKED, sa.select(items.c.word).where(_REQUESTED).correlate(None)
 _WANTS_SECOND = items.c.first_reviewer > ""
 
 
@@ -105,15 +106,19 @@ def next_free(db: sa.Connection, reviewer: str, kinds: Collection[str]) -> tuple
     That is the item they hold, else the best that nobody holds and that they have not skipped:
     second opinions first, then the cards of a sample, then those from lists.
     """
-    held = sa.select(leases.c.word).where(leases.c.reviewer == reviewer).scalar_subquery()
-    taken = sa.select(leases.c.word).where(leases.c.expires_at > schema.now())
-    free = items.c.word.not_in(taken) & ~decisions.skipped(items.c.word, reviewer)
+    held = db.scalar(sa.select(leases.c.word).where(leases.c.reviewer == reviewer))
     first = _OPEN & ~decisions.seconded_by(items.c.word, reviewer)
     second = _WANTS_SECOND & (items.c.first_reviewer != reviewer)
-    for available in (items.c.word == held, free):
-        for wanted in (second, first & items.c.word.in_(samples.ASKED), first & _REQUESTED, first):
-            if found := _load(db, 1, available, wanted, items.c.kind.in_(kinds)):
-                return found[0], wanted is second
+    of_kind = items.c.kind.in_(kinds)
+    for wanted in (first, second) if held else ():
+        if found := _load(db, 1, items.c.word == held, wanted, of_kind):
+            return found[0], wanted is second
+    taken = sa.select(leases.c.word).where(leases.c.expires_at > schema.now())
+    free = items.c.word.not_in(taken) & ~decisions.skipped(items.c.word, reviewer)
+    # As lists of words, which are short: a test of each item would read the whole queue.
+    for wanted in (second, *(first & items.c.word.in_(each) for each in _FOREMOST), first):
+        if found := _load(db, 1, free, wanted, of_kind):
+            return found[0], wanted is second
     return None
 
 
