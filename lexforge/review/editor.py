@@ -36,6 +36,9 @@ def edit_lexeme(starts: Sequence[Start], item: Item | None = None) -> None:
         form, tags = _added_form(start, item, key)
     with tables:
         typed = list(_edited_grids(grids_of(start.lexeme), key))
+        for known in [] if start.replacing else session.project().lexicon().lookup(lemma.strip()):
+            show("notice", f"The lexicon already has {describe(known)}:", is_error=False)
+            show("tables", grids_of(known))
 
     def planned() -> Edit:
         table = edited_table(typed, start.lexeme.lemma)
@@ -54,7 +57,7 @@ def edit_lexeme(starts: Sequence[Start], item: Item | None = None) -> None:
         try:
             edit = planned()
         except LexforgeError as error:
-            show("notice", str(error), is_error=True)
+            show("notice", actions.message_of(error), is_error=True)
         else:
             if edit.old and edit.old != edit.new:
                 show_preview(edit)

@@ -289,9 +289,38 @@ def test_a_lexeme_is_found_changed_and_retired(queued):
 
     bench.type("Search", "mostima")
     bench.app.run()
-    bench.choose("Change")
+    bench.choose("Retire")
+    assert "hr: 14 rows removed" in bench.text
     assert "Retired most" in bench.press("Retire")
     assert "most" not in queued.lexicon()
+
+
+def editing(search, form, position=0):
+    """The Lexicon screen, with a vocative typed in for one of the lexemes that it finds."""
+    bench = Workbench("lexicon")
+    bench.type("Search", search)
+    bench.app.run()
+    bench.widget("selectbox", "Lexeme").select_index(position).run()
+    bench.choose("Change")
+    bench.type("Add a form", form)
+    bench.widget("multiselect", "In these cells").set_value(["<n><f><sg><voc>"]).run()
+    return bench
+
+
+def test_the_chosen_lexeme_stays_after_a_save_and_a_second_save_is_refused(project):
+    for lemma in ("lopta", "loptica"):
+        add_lexeme(project, lemma, like="ulica" if lemma == "loptica" else "žena")
+    first, second = editing("lopt", "loptoo"), editing("lopt", "loptuu")
+    assert "hr: 0 rows removed, 1 added" in first.text
+
+    assert "Saved lopta" in first.press("Save the change")
+    assert first.widget("selectbox", "Lexeme").value.startswith("lopta ")
+    assert "lopta has been changed meanwhile" in second.press("Save the change")
+    assert second.widget("selectbox", "Lexeme").value.startswith("lopta ")
+    assert "loptoo" in project.lexicon() and "loptuu" not in project.lexicon()
+
+    first.choose("History")
+    assert list(first.app.dataframe[0].value["form"]) == ["", "loptoo"]
 
 
 def test_progress_lists_a_disagreement_to_settle(queued, item):
