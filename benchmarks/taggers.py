@@ -2,6 +2,7 @@
 
     python -m benchmarks.taggers FOLDER accuracy [RUN...]
     python -m benchmarks.taggers FOLDER compare sl|sk
+    python -m benchmarks.taggers FOLDER raw_text fr|pl|uk
     python -m benchmarks.taggers FOLDER speed crf|neural|neural-sl [TOKENS [WAY...]]
 
 Stores, models and inputs are kept in FOLDER and reused. Every process has one thread, except in
@@ -193,6 +194,19 @@ class Bench:
         plot = ("--plot", self.folder / f"{language}.png")
         command = [*LEXFORGE, "tagger", "compare", self.treebank(test), *outputs, *plot]
         subprocess.run(command, check=True)
+
+    def raw_text(self, language):
+        """Train on four fifths of a UD treebank's dev part, and tag the text of the rest."""
+        sentences = list(read_conllu(self.treebank(f"{language}-dev")))
+        border = len(sentences) * 4 // 5
+        train = self.written(f"{language}-most.conllu", sentences[:border])
+        gold = self.written(f"{language}-rest.conllu", sentences[border:])
+        text = self.written("raw.txt", (f"{each.comment('text')} " for each in sentences[border:]))
+        model, output = self.folder / f"crf-{language}", self.folder / "raw.conllu"
+        measure([*LEXFORGE, "tagger", "train", train, "--no-lexicon", "-o", model])
+        measure([*LEXFORGE, "tagger", "tag", model, text, "--no-lexicon"], output)
+        overall = (each for each in evaluate_tagger(gold, output) if each.section == "overall")
+        print(", ".join(f"{each.measure} {each.score:.2f}" for each in overall))
 
     def speed(self, name, tokens="160000", *ways):
         ours = [*self.tagging(name), "--layers", "tags,parse" if name == "neural-sl" else "tags"]

@@ -35,7 +35,7 @@ LanguageOption = Annotated[
     str | None, typer.Option(metavar="CODE", help="Picks the tokeniser. Default: the store's.")
 ]
 LexiconOption = Annotated[
-    bool, typer.Option("--lexicon/--no-lexicon", help="Use the store's lexicon, if there is one.")
+    bool, typer.Option("--lexicon/--no-lexicon", help="Use the store's lexicon, or the model's.")
 ]
 
 
@@ -108,7 +108,8 @@ def tag(
     from lexforge.tagging import load_tagger
 
     project = optional_project(context) if lexicon else None
-    tagger = load_tagger(model, project, find_language(language) if language else None)
+    chosen = find_language(language) if language else None
+    tagger = load_tagger(model, project, chosen, lexicon=lexicon)
     sentences = tagger.tag_file(file, layers.split(",") if layers else None, mode, encoding)
     sys.stdout.buffer.writelines(str(sentence).encode() for sentence in sentences)
 

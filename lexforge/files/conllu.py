@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from lexforge.errors import LexforgeError
 from lexforge.files.opening import read_lines
@@ -11,6 +12,7 @@ from lexforge.files.opening import read_lines
 EMPTY = "_"
 COLUMNS = 10
 MAX_SENTENCE_LINES = 100_000
+_RANGE = re.compile(r"\d+-")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 
 
@@ -47,6 +49,14 @@ class Word:
         self.misc = "|".join(items if value is None else [*items, f"{key}={value}"]) or EMPTY
 
 
+class Token(NamedTuple):
+    """What stands in the text: one word, or several, as French "du" is "de" and "le"."""
+
+    form: str
+    words: list[Word]
+    has_space_after: bool
+
+
 @dataclass(slots=True)
 class Sentence:
     """`lines` is every line in order; comments, multiword tokens and empty nodes stay text."""
@@ -60,6 +70,16 @@ class Sentence:
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.lines)) + "\n\n"
+
+    def tokens(self) -> Iterator[Token]:
+        done = 0
+        for line in self.lines:
+            if isinstance(line, str) and not _RANGE.match(line):
+                continue
+            written = line if isinstance(line, Word) else Word(*line.split("\t"))
+            if words := self.words[done : int(written.id.rpartition("-")[2])]:
+                done += len(words)
+                yield Token(written.form, words, written.get_misc("SpaceAfter") != "No")
 
     def comment(self, key: str) -> str | None:
         """The value of `# key = value`, if there is one."""

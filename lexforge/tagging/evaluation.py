@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence, Set
 from functools import partial
-from itertools import groupby
-from operator import attrgetter
+from itertools import groupby, pairwise
+from operator import attrgetter, eq
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,7 +13,7 @@ from lexforge.files.conllu import EMPTY, Sentence, Word, parse_pairs
 from lexforge.tagging.alignment import Alignment, PlacedWord
 from lexforge.tagging.lookup import LexiconLookup
 from lexforge.tagging.model import Layer
-from lexforge.tagging.schemes import Positional, positional_tags
+from lexforge.tagging.schemes import UNIVERSAL_FEATURES, Positional, positional_tags
 from lexforge.tagging.tagger import GUESS_KEY, GUESSED_WORD
 from lexforge.tagging.tags import Tag
 from lexforge.tagging.treebanks import NAME_KEY, ROLE_KEY, entities_in, has_layer, read_treebank
@@ -102,12 +102,16 @@ class _TaggerScorer:
 
     def overall(self) -> Iterator[Score]:
         score = self._score
-        if not all(predicted for _, predicted in self.words.pairs()):
+        if not eq(*([each.number for each in side] for side in self.words)):
+            yield _f1("overall", "tokens", *({(w.start, w.end) for w in s} for s in self.words))
             yield from score("words", self.words, lambda each: None)
+        if not eq(*(sentences := [*map(_sentences, self.words)])):
+            yield _f1("overall", "sentences", *sentences)
         yield from score("MSD", self.tagged, self._msd)
         yield from score("word class", self.tagged, self._word_class)
         if "feats" in self.shared:
             yield from score("features", self.tagged, lambda each: parse_pairs(each.word.feats))
+            yield from score("universal features", self.tagged, _universal_features)
         lemmatised = self.words.where(lambda each: any(w.lemma != EMPTY for w in each.words))
         yield from score("lemma", lemmatised, lambda each: each.word.lemma, blank=EMPTY)
         yield from score("UAS", self.on[Layer.PARSE], lambda each: each.head)
@@ -174,18 +178,26 @@ def _arc(each: PlacedWord) -> tuple[Hashable, str]:
     return each.head, each.word.deprel.partition(":")[0]
 
 
+def _universal_features(each: PlacedWord) -> dict[str, str]:
+    return {k: v for k, v in parse_pairs(each.word.feats).items() if k in UNIVERSAL_FEATURES}
+
+
+def _sentences(words: Sequence[PlacedWord]) -> set[tuple[int, int]]:
+    return set(pairwise([*(each.start for each in words if each.word.id == "1"), words[-1].end]))
+
+
 def _entities(words: Sequence[PlacedWord]) -> set[tuple[str, int, int]]:
     """Each name's class and offsets."""
     found = set()
     for _, group in groupby(words, lambda each: id(each.sentence)):
         own = list(group)
         for start, end, kind in entities_in([each.word for each in own], own[0].sentence.place):
-            found.add((kind, own[start].span[0], own[end - 1].span[1]))
+            found.add((kind, own[start].start, own[end - 1].end))
     return found
 
 
 def _roles(words: Sequence[PlacedWord]) -> set[Hashable]:
-    return {(role, w.span, w.head) for w in words if (role := w.word.get_misc(ROLE_KEY))}
+    return {(role, w.number, w.head) for w in words if (role := w.word.get_misc(ROLE_KEY))}
 
 
 def _f1(section: str, measure: str, gold: Set[Hashable], predicted: Set[Hashable]) -> Score:

@@ -1,23 +1,20 @@
-"""What the project's lexicon says about words, at the moment of asking."""
+"""What the lexicon says about words, at the moment of asking."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from functools import cache
 from itertools import filterfalse
-from typing import TYPE_CHECKING
 
 from lexforge.files.conllu import EMPTY
 from lexforge.languages import Language
 from lexforge.languages.diacritics import Diacritics
 from lexforge.languages.yat import other_reflexes
 from lexforge.lexicon import Lexicon
+from lexforge.tagging.carried import LexiconSource
 from lexforge.tagging.lexicon_tags import LexiconTags, TagMapper
 from lexforge.tagging.tags import Tag
 from lexforge.tagsets import tagset_of
-
-if TYPE_CHECKING:
-    from lexforge.project import Project
 
 MAX_RESTORATIONS = 72
 _WORDS_REMEMBERED = 300_000
@@ -27,8 +24,8 @@ _mapper = cache(TagMapper)
 class LexiconLookup:
     """With `lenient`, "kuca" is also looked up as "kuća", and both have one spelling."""
 
-    def __init__(self, project: "Project | None", language: Language, lenient: bool) -> None:
-        self.project, self.language, self.lenient = project, language, lenient
+    def __init__(self, source: LexiconSource | None, language: Language, lenient: bool) -> None:
+        self.source, self.language, self.lenient = source, language, lenient
         self.diacritics = Diacritics(language)
         self._remembered: dict[str, LexiconTags] = {}
         self._excluded: Lexicon | None = None
@@ -45,22 +42,22 @@ class LexiconLookup:
         return "".join(letters) or form
 
     def tags_of(self, forms: Collection[str]) -> dict[str, LexiconTags]:
-        """For each form; nothing at all if there is no project."""
-        if self.project is None:
+        """For each form; nothing at all if there is no lexicon."""
+        if self.source is None:
             return {}
-        version = self.project.version()
+        version = self.source.version()
         if version != self._version or len(self._remembered) > _WORDS_REMEMBERED:
             self._version, self._remembered, self._excluded = version, {}, None
         # In order, words that share a stem follow each other, and find it in the processor's cache.
         new = sorted(form for form in forms if form not in self._remembered)
-        self._remembered |= self._look_up(self.project, new)
+        self._remembered |= self._look_up(self.source, new)
         return {form: self._remembered[form] for form in forms}
 
     def tags_like(self, seen: Counter[Tag]) -> set[Tag]:
         """The lexicon's tags, with the columns of these; none if it has another tagset."""
-        if self.project is None:
+        if self.source is None:
             return set()
-        lexicon, tagset = self.project.lexicon(), tagset_of(self.project)
+        lexicon, tagset = self.source.lexicon(), tagset_of(self.source)
         examples = {entry.paradigm: each for each in lexicon.lexemes for entry in each.entries}
         rows = {row.tag: row for each in examples.values() for row in lexicon.inflect(each)}
         readings = {
@@ -85,26 +82,13 @@ class LexiconLookup:
             return [form]
         return [form, *self.diacritics.restorations(form, MAX_RESTORATIONS)]
 
-    def _look_up(self, project: "Project", forms: list[str]) -> dict[str, LexiconTags]:
-        found = self._in_lexicon(project, {form: self._spellings(form) for form in forms})
-        if unknown := [form for form in forms if not found[form].msds]:
-            found |= self._in_other_varieties(project, unknown)
+    def _look_up(self, source: LexiconSource, forms: list[str]) -> dict[str, LexiconTags]:
+        lexicon, mapper = source.lexicon(), _mapper(tagset_of(source))
+        found = {form: mapper.tags_of(self._spellings(form), lexicon) for form in forms}
+        # The Serbian "mleko" has the tags of "mlijeko", though it is not in a Croatian lexicon.
+        for form in (form for form in forms if not found[form].msds):
+            self._excluded = self._excluded or source.excluded_lexicon()
+            if not (other := mapper.tags_of([form], self._excluded)).msds:
+                other = mapper.tags_of(other_reflexes(form, self.language), lexicon)
+            found[form] = LexiconTags({}, other.msds, other.classes)
         return found
-
-    def _in_other_varieties(self, project: "Project", forms: list[str]) -> dict[str, LexiconTags]:
-        """The Serbian "mleko" has the tags of "mlijeko", though it is not in a Croatian lexicon."""
-        reflexes = {form: list(other_reflexes(form, self.language)) for form in forms}
-        found = self._in_lexicon(project, reflexes)
-        self._excluded = self._excluded or project.excluded_lexicon()
-        mapper = _mapper(tagset_of(project))
-        for form in forms:
-            if (excluded := mapper.tags_of([form], self._excluded)).msds:
-                found[form] = excluded
-        return {form: LexiconTags({}, each.msds, each.classes) for form, each in found.items()}
-
-    def _in_lexicon(
-        self, project: "Project", spellings: dict[str, list[str]]
-    ) -> dict[str, LexiconTags]:
-        lexicon = project.lexicon()
-        mapper = _mapper(tagset_of(project))
-        return {form: mapper.tags_of(each, lexicon) for form, each in spellings.items()}

@@ -33,6 +33,7 @@ Decoder = Callable[[Tag], Positional]
 
 _FEATURES = ("Gender", "Number", "Case", "Person", "Tense", "Degree", "Polarity", "Voice")
 _DATA = read_toml(Path(__file__).with_suffix(".toml"))
+UNIVERSAL_FEATURES = frozenset(_DATA["universal_features"])
 
 
 def positional_tags(files: Sequence[Sequence[Word]]) -> list[Decoder | None]:

@@ -15,6 +15,8 @@ from lexforge.files.conllu import EMPTY, Sentence, Word, parse_conllu
 from lexforge.files.models import SavedModel, load_model, save_model, unpacking
 from lexforge.files.opening import decode_lines, read_lines
 from lexforge.languages import Language
+from lexforge.learning.packing import pack, within
+from lexforge.tagging.carried import CarriedLexicon, LexiconSource
 from lexforge.tagging.constraints import Constraints
 from lexforge.tagging.crf import Crf
 from lexforge.tagging.features import FeatureIndex
@@ -23,6 +25,7 @@ from lexforge.tagging.lookup import LexiconLookup
 from lexforge.tagging.model import Layer, TaggingModel, Vocabularies, layers_named
 from lexforge.tagging.passages import Passage, passage_of
 from lexforge.tagging.tags import Tag, TagIndex
+from lexforge.tagging.token_rules import TokenRules
 from lexforge.tagging.tokenising import tokenise
 from lexforge.tagging.treebanks import NAME_KEY, ROLE_KEY
 
@@ -50,6 +53,7 @@ class Tagger:
     model: TaggingModel
     lemmatiser: Lemmatiser
     lookup: LexiconLookup
+    token_rules: TokenRules
 
     def tag(
         self, sentences: Iterable[Sentence], layers: Collection[str] | None = None
@@ -66,7 +70,8 @@ class Tagger:
     ) -> list[Sentence]:
         """Tokenise and annotate text, in which each line is a paragraph."""
         lines = decode_lines(BytesIO(text.encode()), "<text>")
-        sentences = tokenise(lines, self.lookup.language, self._is_nonstandard(mode))
+        nonstandard = self._is_nonstandard(mode)
+        sentences = tokenise(lines, self.lookup.language, nonstandard, self.token_rules)
         return list(self.tag(sentences, layers))
 
     def tag_file(
@@ -88,15 +93,17 @@ class Tagger:
                 f"{path} begins with {first[:40]!r}, and its markup would be tagged as words. "
                 "Give CoNLL-U, or plain text with a paragraph a line."
             )
-        if self.lookup.language == UNKNOWN_LANGUAGE:
+        if self.lookup.language == UNKNOWN_LANGUAGE and not self.token_rules.cuts:
             progress.note(
                 "Splitting the text by general rules. --language picks a better tokeniser."
             )
-        return self.tag(tokenise(lines, self.lookup.language, nonstandard), layers)
+        sentences = tokenise(lines, self.lookup.language, nonstandard, self.token_rules)
+        return self.tag(sentences, layers)
 
     def save(self, path: Path) -> None:
         tags, features, constraints = self.model.vocabularies
-        model = self.model.pack()
+        model, source = self.model.pack(), self.lookup.source
+        lexicon = CarriedLexicon.pack(source) if source else SavedModel({}, {})
         settings = {
             "kind": self.model.kind,
             "language": asdict(self.lookup.language),
@@ -108,8 +115,12 @@ class Tagger:
             "control": [constraints.members, constraints.lexicon_bonus, constraints.restrict],
             "lemmatiser": vars(self.lemmatiser),
             "model": model.settings,
+            "token_rules": vars(self.token_rules),
+            "lexicon": lexicon.settings,
         }
-        save_model(path, "tagger", FORMAT, settings, model.arrays)
+        save_model(
+            path, "tagger", FORMAT, settings, model.arrays | pack({"lexicon": lexicon.arrays})
+        )
 
     def _annotate(self, passage: Passage, layers: Collection[Layer]) -> None:
         tags, heads, relations, names, roles = self.model.annotate(passage, {Layer.TAGS, *layers})
@@ -161,9 +172,13 @@ class Tagger:
 
 
 def load_tagger(
-    path: Path, project: "Project | None" = None, language: Language | None = None
+    path: Path,
+    project: "Project | None" = None,
+    language: Language | None = None,
+    *,
+    lexicon: bool = True,
 ) -> Tagger:
-    """Load a model, to tag with this project's lexicon or with none.
+    """Load a model, to tag with the project's lexicon if it fits, else with the one it carries.
 
     The language, which picks the tokeniser, is by default the project's, else the model's.
     """
@@ -175,19 +190,25 @@ def load_tagger(
         model = unpack_model(settings["kind"], vocabularies, SavedModel(settings["model"], arrays))
         lemmatiser = Lemmatiser(**settings["lemmatiser"])
         trained_on, lenient = Language(**settings["language"]), settings["nonstandard"]
-    if project and trained_on == UNKNOWN_LANGUAGE:
-        trained_on = project.language
-    if project and not are_akin(project.language, trained_on):
-        raise LexforgeError(
-            f"{path} is a model for {trained_on.code}, and the lexicon in {project.store.name} is "
-            f"for {project.language.code}. Name another --store, or give --no-lexicon."
-        )
-    if features.use_lexicon and not project:
+        rules = TokenRules(**settings.get("token_rules", {}))
+        carried = SavedModel(settings.get("lexicon", {}), within(arrays, "lexicon"))
+        source: LexiconSource | None = CarriedLexicon(carried) if carried.arrays else None
+    if not lexicon:
+        source = None
+    elif project and (trained_on == UNKNOWN_LANGUAGE or are_akin(project.language, trained_on)):
+        source = project
+    elif project:
+        other = f"the lexicon in {project.store.name} is for {project.language.code}"
+        problem = f"{path} is a model for {trained_on.code}, and {other}."
+        if not source:
+            raise LexforgeError(f"{problem} Name another --store, or give --no-lexicon.")
+        progress.note(f"{problem} Using the model's own.")
+    elif features.use_lexicon and not source:
         progress.note(f"{path} was trained with a lexicon, and tags better with its --store.")
     # A Serbian model must still read Cyrillic when its lexicon is Croatian.
-    if project and (project.language.code == trained_on.code or not trained_on.transliteration):
-        language = language or project.language
-    return Tagger(model, lemmatiser, LexiconLookup(project, language or trained_on, lenient))
+    if source and (source.language.code == trained_on.code or not trained_on.transliteration):
+        language = language or source.language
+    return Tagger(model, lemmatiser, LexiconLookup(source, language or trained_on, lenient), rules)
 
 
 def are_akin(one: Language, other: Language) -> bool:

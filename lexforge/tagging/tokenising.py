@@ -3,12 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import redirect_stdout
+from dataclasses import replace
+from functools import partial
 from io import StringIO
 from itertools import pairwise
 from typing import NamedTuple
 
 from lexforge.files.conllu import Sentence, Word
 from lexforge.languages import Language
+from lexforge.tagging.token_rules import TokenRules
 
 MAX_SENTENCE_WORDS = 500
 # The tokenisers' patterns take quadratic time on long strings, so longer lines go in pieces.
@@ -31,27 +34,46 @@ class Cuts(NamedTuple):
 
 
 def tokenise(
-    paragraphs: Iterable[str], language: Language, nonstandard: bool = False
+    paragraphs: Iterable[str],
+    language: Language,
+    nonstandard: bool = False,
+    rules: TokenRules | None = None,
 ) -> Iterator[Sentence]:
     """Sentences with `sent_id`, `text` and spacing, by the tokeniser that the language names."""
-    cut = _cutter(language, nonstandard)
+    rules = rules or TokenRules()
+    cut = _cutter(language, nonstandard, rules)
     for number, paragraph in enumerate(filter(None, map(str.strip, paragraphs)), 1):
         for position, spans in enumerate(_sentences_in(paragraph, cut), 1):
             text = _OTHER_SPACE.sub(" ", paragraph[spans[0].start : spans[-1].end])
             lines: list[Word | str] = [f"# newpar id = {number}"] if position == 1 else []
             lines += [f"# sent_id = {number}.{position}", f"# text = {text}"]
-            for index, (start, end, following) in enumerate(spans, 1):
-                word = Word(str(index), paragraph[start:end])
-                if end < len(paragraph) and (space := paragraph[end:following]) != " ":
-                    word.misc = f"SpacesAfter={_escaped(space)}" if space else "SpaceAfter=No"
-                lines.append(word)
-            yield Sentence(lines, f"paragraph {number}")
+            yield Sentence([*lines, *_lines(paragraph, spans, rules)], f"paragraph {number}")
+
+
+def learn_token_rules(sentences: Iterable[Sentence], language: Language) -> TokenRules:
+    """A tokeniser that was made for the language is not corrected."""
+    cut = None if language.tokenizer else lambda text: _plain_cuts(TokenRules(), text).words
+    return TokenRules.learn(sentences, cut)
 
 
 class _Span(NamedTuple):
     start: int
     end: int
     following: int  # where the next word starts
+
+
+def _lines(paragraph: str, spans: list[_Span], rules: TokenRules) -> Iterator[Word | str]:
+    number, before = 1, ""
+    for start, end, following in spans:
+        token = Word(str(number), paragraph[start:end])
+        if end < len(paragraph) and (space := paragraph[end:following]) != " ":
+            token.misc = f"SpacesAfter={_escaped(space)}" if space else "SpaceAfter=No"
+        if len(words := rules.words_of(token.form, before)) == 1:
+            yield token
+        else:
+            yield str(replace(token, id=f"{number}-{number + len(words) - 1}"))
+            yield from (Word(str(n), form) for n, form in enumerate(words, number))
+        number, before = number + len(words), token.form
 
 
 def _sentences_in(paragraph: str, cut: Callable[[str], Cuts]) -> Iterator[list[_Span]]:
@@ -80,20 +102,19 @@ def _escaped(space: str) -> str:
     return _OTHER_SPACE.sub(lambda match: f"\\u{ord(match[0]):04X}", space.translate(_ESCAPES))
 
 
-def _cutter(language: Language, nonstandard: bool) -> Callable[[str], Cuts]:
+def _cutter(language: Language, nonstandard: bool, rules: TokenRules) -> Callable[[str], Cuts]:
     if language.tokenizer == "reldi":
         return _reldi_cutter(language.code, nonstandard)
     if language.tokenizer == "obeliks":
         return _reldi_cutter("sl", nonstandard) if nonstandard else _obeliks_cuts
-    return _plain_cuts
+    return partial(_plain_cuts, rules)
 
 
-def _plain_cuts(text: str) -> Cuts:
-    ends = _SENTENCE_END.finditer(text)
-    return Cuts(
-        [match.start() for match in _TOKEN.finditer(text)],
-        [match.end() for match in ends if not match[1].islower()],
-    )
+def _plain_cuts(rules: TokenRules, text: str) -> Cuts:
+    words = rules.corrected(text, [match.start() for match in _TOKEN.finditer(text)])
+    # A full stop that stays with its word ends an abbreviation: M. Dupont.
+    ends = (end for end in _SENTENCE_END.finditer(text) if end.start() in words)
+    return Cuts(sorted(words), [end.end() for end in ends if not end[1].islower()])
 
 
 def _obeliks_cuts(text: str) -> Cuts:

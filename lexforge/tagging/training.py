@@ -17,6 +17,7 @@ from lexforge.tagging.lexicon_tags import NOT_ASKED
 from lexforge.tagging.lookup import LexiconLookup
 from lexforge.tagging.model import Layer, TaggingModel, layers_named
 from lexforge.tagging.tagger import UNKNOWN_LANGUAGE, Tagger, are_akin, unpack_model
+from lexforge.tagging.tokenising import learn_token_rules
 from lexforge.tagging.treebanks import (
     TrainingSet,
     has_layer,
@@ -72,13 +73,14 @@ def train_tagger(
     with progress.task("Looking up the treebank's words"):
         data = training_set(standard, nonstandard, lookup, options.seed)
         lemmatiser = Lemmatiser.learn(data.tagged)
+        token_rules = learn_token_rules(standard + nonstandard, language)
     if project:
         _note_coverage(data)
     passes = options.passes or PASSES[options.kind]
 
     best, best_pass, best_model = -1.0, 0, None
     for number, model in enumerate(_models(data, layers, passes, options), 1):
-        tagger = Tagger(model, lemmatiser, lookup)
+        tagger = Tagger(model, lemmatiser, lookup, token_rules)
         scores = _scores(tagger, dev) if dev else {}
         described = (f"  dev {measure} {score:.2f}" for measure, score in scores.items())
         progress.note(f"Pass {number}/{passes}{''.join(described)}")

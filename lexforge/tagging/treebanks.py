@@ -109,7 +109,7 @@ def training_set(
     standard: Sequence[Sentence], nonstandard: Sequence[Sentence], lookup: LexiconLookup, seed: int
 ) -> TrainingSet:
     """Mix the sentences, look up their words, and number their tags and features."""
-    chance, use_lexicon = random.Random(seed), lookup.project is not None
+    chance, use_lexicon = random.Random(seed), lookup.source is not None
     mix = [*_in_folds(standard), *_oversampled(nonstandard, standard, lookup, chance)]
     repeated = chance.sample(mix, int(len(mix) * SHARE_WITHOUT_LEXICON) * use_lexicon)
     passage = passage_of([each for each, _ in mix], lookup, [each for each, _ in repeated])

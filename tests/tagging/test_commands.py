@@ -16,7 +16,7 @@ def test_text_from_standard_input_without_a_store(run, trained):
     result = run("tagger", "tag", trained("crf"), "-", stdin="#prvi\nAna gleda kuću.")
     assert "3\tkuću\tkuća\tNOUN\tNcfsa" in result.stdout
     assert "# text = #prvi" in result.stdout
-    assert "trained with a lexicon" in result.stderr
+    assert not result.stderr
 
 
 def test_a_treebank_is_neither_overwritten_nor_taken_for_a_model(run, toy):

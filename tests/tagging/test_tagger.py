@@ -5,6 +5,7 @@ import subprocess
 import sys
 import unicodedata
 from collections import Counter
+from pathlib import Path
 
 import conllu
 import pytest
@@ -27,7 +28,7 @@ def tagged(tagger, text, **options):
 
 @pytest.mark.parametrize("with_lexicon", [True, False])
 def test_a_reloaded_model_has_learned_every_layer(model, project, toy, with_lexicon):
-    tagger = load_tagger(model, project if with_lexicon else None)
+    tagger = load_tagger(model, project, lexicon=with_lexicon)
     predicted = list(tagger.tag_file(toy / "bare.conllu"))
     scores = headline_scores(read_treebank(toy / "dev.conllu"), predicted)
     assert len(scores) == len(tagger.model.layers)
@@ -51,6 +52,27 @@ def test_a_word_accepted_today_is_known_today(model, project):
     add_lexeme(project, "lajk", like="park")
     after = tagged(tagger, "Ana gleda lajka.")[2]
     assert (after.lemma, after.xpos, after.get_misc("Guess")) == ("lajk", "Ncmsg", None)
+
+
+def test_a_copied_tagger_answers_as_at_home(model, project):
+    text = "Ana gleda knjigu kod bolnice. Vesna sluša mleko i frndu."
+    at_home = tagged(load_tagger(model, project), text)
+    assert tagged(load_tagger(model), text) == at_home
+    assert (at_home[2].lemma, at_home[2].get_misc("Guess")) == ("knjiga", None)
+    assert tagged(load_tagger(model, lexicon=False), text)[2].get_misc("Guess") == "Tag,Lemma"
+
+
+def test_a_store_of_another_language_gives_way_to_the_carried_lexicon(trained, run):
+    Path("sl.tsv").write_text("knjigu\tknjig\tNcmsd\nknjig\tknjig\tNcmsn\n", "utf-8")
+    run("import", "sl.tsv", "--language", "sl")
+    result = run("tagger", "tag", trained("crf"), stdin="Ana gleda knjigu.")
+    assert "\tknjigu\tknjiga\t" in result.stdout
+    assert "Using the model's own" in result.stderr
+
+
+def test_a_token_is_not_the_pieces_that_the_lexicon_sees_in_it(project):
+    assert "kuća-i" in project.lexicon()
+    assert not LexiconLookup(project, project.language, False).tags_of(["kuća-i"])["kuća-i"].msds
 
 
 def test_an_unknown_word_gets_a_guessed_lemma(model, project):
@@ -156,10 +178,11 @@ def test_what_a_model_cannot_do_is_refused(trained, project, toy):
         train_tagger([toy / "train.conllu"], project, TrainingOptions(language=find_language("sl")))
 
 
-def test_the_crf_needs_no_torch(trained):
+def test_the_crf_needs_neither_torch_nor_a_store(trained):
     script = (
         "import sys; from pathlib import Path; from lexforge.tagging import load_tagger;"
-        "load_tagger(Path(sys.argv[1])).tag_text('Ana'); sys.exit('torch' in sys.modules)"
+        "load_tagger(Path(sys.argv[1])).tag_text('Ana');"
+        "sys.exit('torch' in sys.modules or 'sqlalchemy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script, trained("crf")]).returncode == 0
 
