@@ -29,24 +29,25 @@ _TSV_COLUMNS = (*_FIGURES, "tags_probability", "variant", "paradigms", "resemble
 
 
 @app.command()
-def train(context: typer.Context) -> None:
+def train(
+    context: typer.Context,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read the corpus on this Dask scheduler.")
+    ] = None,
+) -> None:
     """Train the paradigm ranker on the lexicon and the corpus. It needs no labelled data."""
     from lexforge import ranking
 
-    ranker = ranking.train(open_project(context))
-    inventory, right = ranker.inventory, ranker.model.held_out_right
+    ranker = ranking.train(open_project(context), cluster)
+    inventory = ranker.inventory
     print(
-        f"Trained on {len(inventory.lemmas):,} lexemes and {ranker.evidence.token_count:,.0f} "
+        f"Trained on {len(inventory.lemmas):,} lexemes and {ranker.corpus.token_count:,.0f} "
         "words of corpus."
     )
     if left_out := len(inventory.every_template) - len(inventory.lemmas):
         print(f"Left out {left_out:,} lexemes: multiwords, and those that lack their own lemma.")
-    if len(right):
-        print(
-            f"The first candidate is right for {right.mean():.0%} of {len(right):,} held-out "
-            "lexemes, rare ones included. For more: lexforge evaluate"
-        )
-    if not ranker.evidence.token_count:
+    print("To see how often it is right: lexforge evaluate")
+    if not ranker.corpus.token_count:
         say("A corpus makes predictions much better: lexforge corpus add PATH")
 
 
@@ -65,6 +66,15 @@ def predict(
     lacks: Annotated[
         list[str] | None, typer.Option(metavar="FORM", help="Hint: a form that does not.")
     ] = None,
+    features: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--is",
+            metavar="KIND",
+            help="Hint: man, woman, surname, place, organisation, masculine, feminine, neuter, "
+            "animate, inanimate, perfective or imperfective.",
+        ),
+    ] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the differing cells and a question to jsonl.")
     ] = False,
@@ -78,7 +88,8 @@ def predict(
     project = open_project(context)
     asked = given_words(words, encoding)
     present, absent = (frozenset(map(str.strip, forms or ())) for forms in (has, lacks))
-    hints = ranking.Hints((lemma or "").strip() or None, word_class, present, absent)
+    kinds = frozenset(each.strip().lower() for each in features or ())
+    hints = ranking.Hints((lemma or "").strip() or None, word_class, present, absent, kinds)
     predictions = ranking.predict(project, asked, top, hints)
     reporter = Reporter(project)
     if format_ is Format.JSONL:

@@ -10,7 +10,7 @@ from lexforge.curation.cards import CARD_KINDS, RANKED
 from lexforge.curation.turns import in_turns
 from lexforge.discovery import NOISE, UnknownWord, unknown_words
 from lexforge.project import Project
-from lexforge.ranking import group_forms, load_ranker, train
+from lexforge.ranking import group_forms, load_ranker
 from lexforge.store import decisions, queue, rounds, schema
 from lexforge.store.damage import check_whole
 from lexforge.store.queue import ExampleLine, Item
@@ -23,8 +23,6 @@ _FORMS_WITH_EXAMPLES = 3
 _FORMS_PER_ITEM = 4
 _FEWEST_FORMS = 20_000  # so that a short queue also has its lexemes' rare forms
 _ITEMS_PER_TRANSACTION = 500
-# Every change reaches the ranker's statistics. A few lexemes in 60,000 cannot move its weights.
-_GROWTH_TO_REFIT = 0.002
 
 
 class RoundReport(NamedTuple):
@@ -122,8 +120,6 @@ def _refill(project: Project, number: int, size: int) -> tuple[int, int]:
 
 def _ranked_items(project: Project, words: Sequence[UnknownWord], size: int) -> list[Item]:
     ranker = load_ranker(project)
-    if abs(len(ranker.inventory.lemmas) / ranker.model.lexeme_count - 1) >= _GROWTH_TO_REFIT:
-        ranker = train(project)
     by_form = {word.form: word for word in words}
     groups = group_forms(ranker, {word.form: word.count for word in words}, size, RANKED)
     return [

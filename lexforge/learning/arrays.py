@@ -58,6 +58,10 @@ class Ragged:
         lengths = self.lengths[rows]
         return self.starts[rows].repeat(lengths) + Ragged(lengths).positions
 
+    def pairs(self, rows: Indices) -> tuple[Indices, Indices]:
+        """`items_of`, and before it each item's place in `rows`: 0, 0, 0, 1, 1."""
+        return Ragged(self.lengths[rows]).rows, self.items_of(rows)
+
     def reduce(self, operation: np.ufunc, values: Floats) -> Floats:
         """For each item, the `np.add` or the `np.maximum` of its row."""
         filled = self.lengths > 0
@@ -74,6 +78,11 @@ class Ragged:
         behind = (self.reduce(np.maximum, scores) - scores).astype(np.float64)
         order: Indices = np.argsort(self.rows + behind / (behind + 1), kind="stable")
         return order[self.positions < count]
+
+
+def sums(groups: Indices, values: Floats | Counts | Mask, count: int = 0) -> Floats:
+    """The sum of each group's values. There are at least `count` groups."""
+    return np.bincount(groups, values, count).astype(np.float64, copy=False)
 
 
 def numbered(items: Iterable[Item]) -> tuple[list[Item], Indices]:

@@ -48,8 +48,10 @@ class HashedStrings:
         lengths = self.lengths[rows]
         return self.part(rows, np.maximum(lengths - letters, 0), lengths)
 
-    def join(self, before: Hashes, rows: Indices) -> Hashes:
-        """Hash other strings, whose hashes are `before`, with these added at their ends."""
+    def join(self, before: Hashes, rows: Indices, stop: Counts | None = None) -> Hashes:
+        """Hash other strings, whose hashes are `before`, with `strings[row][:stop]` added."""
+        if stop is not None:
+            return np.asarray(before * self._powers[stop] + self.part(rows, 0, stop))
         return np.asarray(before * self._powers[self.lengths[rows]] + self.whole[rows])
 
 

@@ -11,7 +11,6 @@ from lexforge.lexicon.bound_words import bound_multiwords
 from lexforge.lexicon.compounds import split_compound
 from lexforge.lexicon.index import MAY_BE_LAST, ONLY_FIRST, Index, Match
 from lexforge.lexicon.model import (
-    NO_PARADIGM,
     Analysis,
     Entry,
     Lexeme,
@@ -22,6 +21,7 @@ from lexforge.lexicon.model import (
 )
 from lexforge.lexicon.patterns import PatternMatcher
 from lexforge.lexicon.pieces import Piece, Splitter
+from lexforge.lexicon.retagging import paradigm_named
 
 MAX_WORD_LENGTH = 200
 _REMEMBERED = 100_000
@@ -95,7 +95,7 @@ class Lexicon:
         return self._with_own(self._compiled.lookup(key), own) if self._compiled else own
 
     def paradigm(self, name: str) -> Paradigm:
-        return self.paradigms[name] if name else NO_PARADIGM
+        return paradigm_named(name, self.paradigms)
 
     def entry_stems(self, entry: Entry) -> list[Row]:
         return entry_stems(entry, self.paradigms)

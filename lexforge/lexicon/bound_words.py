@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from lexforge.lexicon.index import indexed_stems
-from lexforge.lexicon.model import NO_PARADIGM, Lexeme, Paradigm
+from lexforge.lexicon.model import Lexeme, Paradigm
+from lexforge.lexicon.retagging import paradigm_named
 
 
 def bound_multiwords(
@@ -19,7 +20,7 @@ def bound_multiwords(
     @cache
     def endings_of(name: str) -> tuple[list[str], list[str]]:
         """All its endings, and those that give an unknown word even after a known stem."""
-        forms = (paradigms[name] if name else NO_PARADIGM).by_form
+        forms = paradigm_named(name, paradigms).by_form
         spaced = (form.partition(" ") for form in forms if " " in form)
         loose = ["".join(each) for each in spaced if not (each[0] in forms and all_known(each[2]))]
         return list(forms), loose

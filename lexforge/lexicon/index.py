@@ -9,6 +9,7 @@ from marisa_trie import Trie
 
 from corpora.spelling import Spelling
 from lexforge.lexicon.model import NO_PARADIGM, Lexeme, Paradigm, Row, entry_stems
+from lexforge.lexicon.retagging import paradigm_named
 
 # Apertium's tags for the parts of a compound. The hunde- of hundehus is no word on its own.
 ONLY_FIRST, MAY_BE_LAST = "<compound-only-L>", "<compound-R>"
@@ -57,7 +58,7 @@ class Index:
         key_of = cache(spelling.key)
         endings, tags = [], {stem.row.tag for stem in stems}
         for name in {stem.paradigm for stem in stems}:
-            for form, rows in (paradigms[name] if name else NO_PARADIGM).by_form.items():
+            for form, rows in paradigm_named(name, paradigms).by_form.items():
                 tags.update(own := [row.tag for row in rows])
                 is_plain = form == form.lower() and any(ONLY_FIRST not in tag for tag in own)
                 key = key_of(form)[::-1]
@@ -110,7 +111,7 @@ class Index:
     def _endings_of(self, name: str) -> dict[str, list[tuple[Row, ...]]]:
         """By their key, and then by their spelling."""
         by_key = defaultdict(list)
-        for form, rows in (self.paradigms[name] if name else NO_PARADIGM).by_form.items():
+        for form, rows in paradigm_named(name, self.paradigms).by_form.items():
             by_key[self.spelling.key(form)].append(rows)
         return dict(by_key)
 

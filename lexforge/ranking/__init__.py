@@ -1,24 +1,22 @@
-"""Predicting the lemma and paradigm of unknown words. docs/prediction.md tells how.
+"""Predicting the lemma and paradigm of unknown words. docs/architecture.md tells how.
 
-Begin with `layouts`, which defines shapes and tables, and then `model.rank`, the whole way from
-words to candidates.
+Begin with `inflections`, which defines inflection classes, and then `model.rank`, the whole way
+from words to candidates.
 
-    what is known    layouts, alternations -> stocktaking -> inventory; evidence; statistics
-    proposing        candidates
-    describing       queries -> attestation, resemblance (relatives), signatures
-                     -> shape_lists, table_lists (lists)
-    scoring          network, trees -> calibration -> model
-    learning         examples, answers -> training -> building, saving; evaluation
-    answering        ranker -> records, differences, grouping, reports
+    the lexicon    inflections, kinds, alternations, mutations -> compiling -> inventory
+    the corpus     words -> corpus; context_model -> contexts
+    both, counted  cues -> statistics
+    ranking        queries -> proposals -> features/ -> choices -> scorer -> model
+    learning       examples, self_training -> training -> building, saving; evaluation
+    answering      ranker -> records, questions, grouping, reports
 
-All work is done on columns (`arrays`). Where one thing has many rows, such as a proposal and its
-forms, a column named `at` gives each row's owner.
+All work is done on columns. Where one thing has many rows, such as a proposal and its forms, a
+column named `owners` tells whose each row is.
 """
 
 from lexforge.lexicon.tables import Cell, Difference, differences, table_of
 from lexforge.ranking.building import last_ranker, load_ranker, predict, train
-from lexforge.ranking.calibration import Threshold
-from lexforge.ranking.evaluation import Accuracy, Evaluation, evaluate, threshold_for
+from lexforge.ranking.evaluation import Accuracy, Evaluation, Threshold, evaluate, threshold_for
 from lexforge.ranking.grouping import Group, group_forms
 from lexforge.ranking.questions import Question, best_question
 from lexforge.ranking.ranker import Ranker

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lexforge.lexicon import Entry, Lexeme, Lexicon, Row
+from lexforge.lexicon.initials import without_initial
 from lexforge.lexicon.templates import Template, template_of, without_alternation
 
 
@@ -37,10 +38,11 @@ class Alternations:
         return re.compile(f"(?=({'|'.join(map(re.escape, longest_first)) or '(?!)'}))")
 
 
-def template_with_one_hole(lexeme: Lexeme, lexicon: Lexicon) -> Template:
+def spelt_out_template(lexeme: Lexeme, lexicon: Lexicon) -> Template:
     """The template of a lexeme with its stem spelt out, but for an optional prefix: (un)kind."""
     if not any(entry.middle for entry in lexeme.entries):
         return template_of(lexeme, lexicon)[0]
+    lexeme = without_initial(lexeme, lexicon)
     prefixes = [_optional_prefix(entry, lexicon) for entry in lexeme.entries]
     bare = tuple(
         entry._replace(middle=entry.middle[1:]) if prefix else entry

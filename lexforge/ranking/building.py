@@ -1,22 +1,24 @@
 """Keeping a project's ranker current: a quick recount after small changes, a refit after large."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import tee
 from weakref import WeakKeyDictionary
 
 from lexforge import progress
-from lexforge.counting import counts_stamp, word_counts
+from lexforge.counting import counts_stamp, word_contexts, word_counts
 from lexforge.errors import LexforgeError
 from lexforge.project import Project
 from lexforge.ranking.alternations import find_alternations
-from lexforge.ranking.evidence import COMMON_WORDS, Evidence
+from lexforge.ranking.compiling import compile_inventory
+from lexforge.ranking.contexts import Contexts
+from lexforge.ranking.corpus import COMMON_WORDS, Corpus
+from lexforge.ranking.cues import common_continuations
 from lexforge.ranking.model import Model
 from lexforge.ranking.ranker import NO_HINTS, Ranker, Stamps
 from lexforge.ranking.records import Hints, Prediction
 from lexforge.ranking.saving import read_ranker, save_ranker
-from lexforge.ranking.signatures import common_continuations
-from lexforge.ranking.statistics import Census
-from lexforge.ranking.stocktaking import take_inventory
+from lexforge.ranking.statistics import Knowledge, LexemeCounter
 from lexforge.ranking.training import fit
 from lexforge.store import lexemes
 from lexforge.tagsets import tagset_of
@@ -25,6 +27,8 @@ FILE_NAME = "ranker.npz"
 # How many times larger or smaller the lexicon and the corpus may get before a refit.
 _LEXICON_DRIFT = 1.25
 _CORPUS_DRIFT = 2.0
+# Reviewed lexemes are the best examples, so it is also refitted after this many more of them.
+_REVIEWED_TO_REFIT = 200
 
 _loaded: WeakKeyDictionary[Project, Ranker] = WeakKeyDictionary()
 _building = threading.Lock()
@@ -34,7 +38,7 @@ def load_ranker(project: Project) -> Ranker:
     """The ranker for the lexicon and the corpus as they are now. Call it whenever you need it.
 
     It is trained if there is none, or after an import or much growth. After smaller changes its
-    statistics are counted again and its fitted weights are kept.
+    statistics are counted again and its trees are kept.
     """
     with _building:
         stamps, ranker = _stamps(project), _loaded.get(project)
@@ -57,25 +61,35 @@ def last_ranker(project: Project) -> Ranker:
 
 
 def predict(
-    project: Project, words: Sequence[str], top: int = 5, hints: Hints = NO_HINTS
+    project: Project, words: Iterable[str], top: int = 5, hints: Hints = NO_HINTS
 ) -> Iterator[Prediction]:
     """`Ranker.predictions` for typed words and hints, in any script of the language.
 
     Candidates are in the lexicon's script, and each prediction keeps its word as it was given.
+    Of "l'enfant", the piece that the lexicon lacks is asked about.
     """
-    spell = project.language.spell
+    spell, lexicon = project.language.spell, project.lexicon()
+
+    def asked(word: str) -> str:
+        unknown = [piece.text for piece in lexicon.pieces(spell(word)) if not piece.is_known]
+        return (
+            unknown[0] if len(unknown) == 1 and not (word.isalpha() or " " in word) else spell(word)
+        )
+
     hints = hints._replace(
         lemma=hints.lemma and spell(hints.lemma),
         present=frozenset(map(spell, hints.present)),
         absent=frozenset(map(spell, hints.absent)),
     )
-    found = load_ranker(project).predictions(map(spell, words), top, hints)
-    return (each._replace(form=word) for word, each in zip(words, found, strict=True))
+    given, to_ask = tee(words)
+    found = load_ranker(project).predictions(map(asked, to_ask), top, hints)
+    return (each._replace(form=word) for each, word in zip(found, given, strict=True))
 
 
-def train(project: Project) -> Ranker:
-    """Fit the ranker anew on the lexicon and the corpus, and save it."""
+def train(project: Project, cluster: str | None = None) -> Ranker:
+    """Fit the ranker anew, and save it. `cluster` is a Dask scheduler, to read the corpus on."""
     with _building:
+        word_contexts(project, cluster)
         ranker = _loaded[project] = _build(project, _stamps(project), None)
         return ranker
 
@@ -90,40 +104,57 @@ def _build(project: Project, stamps: Stamps, earlier: Ranker | None) -> Ranker:
     if earlier and earlier.stamps.imported != stamps.imported:
         earlier = None
     with progress.task("Updating the ranker's statistics" if earlier else "Describing the lexicon"):
-        lexicon = project.lexicon()
-        inventory = take_inventory(
+        lexicon, counts = project.lexicon(), word_counts(project)
+        inventory = compile_inventory(
             lexicon, tagset_of(project), earlier.inventory if earlier else None
         )
-        if not len(inventory.templates.shapes):
+        if not inventory.templates.encoded:
             raise LexforgeError(
                 f"{project.store.name} has no one-word lexeme that generates its own lemma, so "
                 "there is nothing to inflect new words like. See: lexforge check"
             )
-        if earlier and earlier.stamps.counts == stamps.counts:
-            evidence = earlier.evidence
-        else:
-            counts = word_counts(project)
-            evidence = Evidence.of(counts["form"].to_list(), counts["count"].to_numpy())
-        census = Census(inventory, evidence)
-        statistics = census.count()
-    if earlier and not _drifted(earlier.model, census):
-        model, alternations = earlier.model, earlier.alternations
-    else:
+        same_corpus = earlier if earlier and earlier.stamps.counts == stamps.counts else None
+        corpus = same_corpus.corpus if same_corpus else Corpus.of(counts)
         with project.store.reading() as db:
             reviewed = {lexeme.lemma for lexeme in lexemes.load(db, lexemes.REVIEWED)}
-        words = word_counts(project)["form"].head(COMMON_WORDS).to_list()
-        model = fit(census, common_continuations(census.roots, words), reviewed)
-        alternations = find_alternations(lexicon)
-    ranker = Ranker(stamps, inventory, alternations, evidence, statistics, model)
+        if earlier and _has_drifted(earlier.model, len(inventory.lemmas), len(reviewed), corpus):
+            earlier = same_corpus = None
+        forms = counts["form"].head(COMMON_WORDS).to_list()
+        continuations = (
+            earlier.statistics.continuations.texts
+            if earlier
+            else common_continuations(inventory.lexeme_roots, forms)
+        )
+        counter = LexemeCounter(inventory, corpus, continuations)
+    contexts = (
+        same_corpus.contexts.for_labels(inventory.labels)
+        if same_corpus
+        else _contexts(project, counter)
+    )
+    knowledge = Knowledge(inventory, corpus, contexts, counter.count())
+    if earlier:
+        alternations, model = earlier.alternations, earlier.model
+    else:
+        alternations, model = find_alternations(lexicon), fit(counter, knowledge, forms, reviewed)
+    ranker = Ranker(stamps, *knowledge, alternations, model)
     save_ranker(ranker, project.build_path(FILE_NAME))
     return ranker
 
 
-def _drifted(model: Model, census: Census) -> bool:
+def _contexts(project: Project, counter: LexemeCounter) -> Contexts:
+    from lexforge.ranking.context_model import learn_contexts  # predicting needs no SciPy
+
+    sample = word_contexts(project)
+    with progress.task("Learning what neighbours say"):
+        return learn_contexts(sample, counter.inventory, counter.corpus, counter.attested)
+
+
+def _has_drifted(model: Model, lexeme_count: int, reviewed_count: int, corpus: Corpus) -> bool:
     def ratio(before: float, now: float) -> float:
         return (max(before, now) + 1) / (min(before, now) + 1)
 
     return (
-        ratio(model.lexeme_count, len(census.inventory.lemmas)) > _LEXICON_DRIFT
-        or ratio(model.token_count, census.evidence.token_count) > _CORPUS_DRIFT
+        ratio(model.lexeme_count, lexeme_count) > _LEXICON_DRIFT
+        or ratio(model.token_count, corpus.token_count) > _CORPUS_DRIFT
+        or reviewed_count > _LEXICON_DRIFT * model.reviewed_count + _REVIEWED_TO_REFIT
     )

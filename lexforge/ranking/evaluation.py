@@ -10,20 +10,19 @@ import numpy as np
 from lexforge import progress
 from lexforge.counting import word_counts
 from lexforge.errors import LexforgeError
+from lexforge.learning.arrays import Floats, Indices, Mask, Ragged, sums
 from lexforge.project import Project
-from lexforge.ranking.answers import Answers
-from lexforge.ranking.arrays import Array, Runs
 from lexforge.ranking.building import load_ranker
-from lexforge.ranking.calibration import Threshold, find_threshold
-from lexforge.ranking.candidates import propose
-from lexforge.ranking.evidence import COMMON_WORDS
-from lexforge.ranking.examples import Examples, first_forms
+from lexforge.ranking.corpus import COMMON_WORDS
+from lexforge.ranking.examples import FOLDS, AnswerKey, Examples, Pool, head_forms
 from lexforge.ranking.grouping import as_written, capitalised_spellings, gather
 from lexforge.ranking.model import rank
+from lexforge.ranking.proposals import propose
 from lexforge.ranking.ranker import Ranker
 from lexforge.ranking.records import is_likely
-from lexforge.ranking.statistics import Census
-from lexforge.ranking.training import batches, hide_folds
+from lexforge.ranking.statistics import LexemeCounter
+from lexforge.ranking.training import TEST_FOLD, hidden_folds
+from lexforge.ranking.words import Words
 
 MIN_COUNT = 5
 _ENOUGH_WORDS = 100
@@ -60,17 +59,25 @@ class Evaluation(NamedTuple):
     grouping_recall: float | None
 
 
+class Threshold(NamedTuple):
+    """Of held-out lexemes, `share` reached `probability`, and `precision` of those were right."""
+
+    probability: float
+    share: float
+    precision: float
+
+
 class _Outcomes(NamedTuple):
     """A row for each held-out word."""
 
-    lexemes: Array
-    counts: Array
-    hits: Array  # a column for each percentage of `Accuracy`
-    right: Array  # the first candidate's forms
-    exact: Array  # and its tags
-    probability: Array
-    tags_probability: Array
-    warned: Array
+    lexemes: Indices
+    counts: Floats
+    hits: Mask  # a column for each percentage of `Accuracy`
+    right: Mask  # the first candidate's forms
+    exact: Mask  # and its tags
+    probability: Floats
+    tags_probability: Floats
+    warned: Mask
 
 
 class _Fold(NamedTuple):
@@ -80,7 +87,7 @@ class _Fold(NamedTuple):
     ranker: Ranker
 
 
-class _Company(NamedTuple):
+class _Overlap(NamedTuple):
     """How many other forms a word's group has, how many its lexeme has, and how many both have."""
 
     gathered: int
@@ -97,52 +104,67 @@ def evaluate(project: Project) -> Evaluation:
     outcomes = _Outcomes._make(column[outcomes.counts >= min_count] for column in outcomes)
     if not len(outcomes.lexemes):
         raise LexforgeError("The lexicon has no lexeme to hold out. Import or add some first.")
-    classes = np.array(inventory.shapes.word_classes)[inventory.lexeme_shapes[outcomes.lexemes]]
-    return _summary(outcomes, classes, min_count, _grouping(project, folds))
+    classes = np.array(inventory.classes.word_classes)[inventory.lexeme_classes[outcomes.lexemes]]
+    return _summary(outcomes, classes.tolist(), min_count, _grouping(project, folds))
 
 
 def threshold_for(
     ranker: Ranker, precision: float, unchecked: Collection[str] = ()
 ) -> Threshold | None:
-    """The `exact_probability` from which a common word's first candidate is right this often.
+    """The `exact_probability` from which a held-out common word is right this often.
 
     Right means in lemma, forms and tags. Lemmas that are `unchecked` prove nothing and are left
-    out. None if the held-out lexemes are too few, or too often wrong, to promise that.
+    out. The estimate is held one standard error low (Wilson), so a few lucky words give None.
     """
     outcomes = _outcomes(_folds(ranker))
     lemmas = (ranker.inventory.lemmas[lexeme] for lexeme in outcomes.lexemes.tolist())
-    rows = np.array([lemma.islower() and lemma not in unchecked for lemma in lemmas], bool)
-    rows &= outcomes.counts > 0
+    usable = np.array([lemma.islower() and lemma not in unchecked for lemma in lemmas], bool)
+    rows = np.flatnonzero(usable & (outcomes.counts > 0))
     chances = outcomes.probability * outcomes.tags_probability
-    return find_threshold(chances[rows], outcomes.exact[rows], precision)
+    rows = rows[np.argsort(-chances[rows], kind="stable")]
+    taken = np.arange(1, len(rows) + 1)
+    rate = np.cumsum(outcomes.exact[rows]) / taken
+    margin = np.sqrt(rate * (1 - rate) / taken + 1 / (4 * taken**2))
+    lower = (rate + 1 / (2 * taken) - margin) / (1 + 1 / taken)
+    cuts = np.flatnonzero((lower >= precision) & (np.diff(chances[rows], append=-1) < 0))
+    if not len(cuts):
+        return None
+    last = cuts[-1]
+    return Threshold(float(chances[rows[last]]), float(taken[last] / len(rows)), float(rate[last]))
 
 
 def _folds(ranker: Ranker) -> list[_Fold]:
-    census = Census(ranker.inventory, ranker.evidence)
+    """A ranker without trees has learnt from no fold, so all of them serve."""
+    counter = LexemeCounter(ranker.inventory, ranker.corpus, ranker.statistics.continuations.texts)
+    folds = [TEST_FOLD] if ranker.model.classes.trees else range(FOLDS)
     return [
-        _Fold(first_forms(census, known, hidden), replace(ranker, statistics=known.statistics))
-        for _, hidden, known in hide_folds(census, ranker.model.held_out_folds)
+        _Fold(
+            head_forms(Pool.of_lexicon(counter), rest, np.flatnonzero(hidden)),
+            replace(ranker, statistics=rest.statistics),
+        )
+        for hidden, rest in hidden_folds(counter, ranker.contexts, folds)
     ]
 
 
 def _outcomes(folds: list[_Fold]) -> _Outcomes:
-    answers = Answers(folds[0].ranker.inventory)
+    key = AnswerKey(folds[0].ranker.inventory)
     parts = [
-        _judge(fold.ranker, answers, batch)
+        _judge(fold.ranker, key, batch)
         for fold in progress.track(folds, "Predicting held-out lexemes", len(folds))
-        for batch in batches(fold.examples)
+        for batch in fold.examples.batches()
     ]
     return _Outcomes._make(map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _summary(outcomes: _Outcomes, classes: Array, min_count: int, company: _Company) -> Evaluation:
-    def accuracy(name: str, hits: Array) -> Accuracy:
+def _summary(
+    outcomes: _Outcomes, classes: list[str], min_count: int, overlap: _Overlap
+) -> Evaluation:
+    def accuracy(name: str, hits: Mask) -> Accuracy:
         return Accuracy(name, len(hits), *(100 * hits.mean(axis=0)).round(1).tolist())
 
-    names = np.unique(classes).tolist()
-    by_class = [accuracy(name, outcomes.hits[classes == name]) for name in names]
+    by_class = [accuracy(x, outcomes.hits[np.array(classes) == x]) for x in sorted(set(classes))]
     right, probability, warned = outcomes.right, outcomes.probability, outcomes.warned
-    errors = np.bincount(np.minimum(probability * 10, 9).astype(np.int64), probability - right)
+    errors = sums(np.minimum(probability * 10, 9).astype(np.int64), probability - right)
     taken = np.arange(1, len(right) + 1)
     safe = taken[np.cumsum(right[np.argsort(-probability)]) >= 0.98 * taken].max(initial=0)
     return Evaluation(
@@ -153,64 +175,69 @@ def _summary(outcomes: _Outcomes, classes: Array, min_count: int, company: _Comp
         share_at_98_precision=_percent(safe, len(right)),
         warned=_percent(warned.sum(), len(right)),
         right_when_warned=_percent(right[warned].sum(), warned.sum()) if warned.any() else None,
-        grouping_precision=_percent(company.both, company.gathered) if company.gathered else None,
-        grouping_recall=_percent(company.both, company.wanted) if company.wanted else None,
+        grouping_precision=_percent(overlap.both, overlap.gathered) if overlap.gathered else None,
+        grouping_recall=_percent(overlap.both, overlap.wanted) if overlap.wanted else None,
     )
 
 
-def _grouping(project: Project, folds: list[_Fold]) -> _Company:
+def _grouping(project: Project, folds: list[_Fold]) -> _Overlap:
     """Group the unknown forms of the whole corpus, and see where the held-out words end up."""
     corpus = dict(word_counts(project).select("form", "count").head(COMMON_WORDS).rows())
-    found = [_Company(0, 0, 0)]
+    found = [_Overlap(0, 0, 0)]
     for fold in progress.track(folds, "Grouping the corpus's unknown forms", len(folds)):
-        found += _company(fold, corpus, _GROUPS // len(folds))
-    return _Company._make(np.sum(found, axis=0))
+        found += _overlaps(fold, corpus, _GROUPS // len(folds))
+    return _Overlap._make(np.sum(found, axis=0))
 
 
-def _company(fold: _Fold, corpus: dict[str, int], groups: int) -> Iterator[_Company]:
+def _overlaps(fold: _Fold, corpus: dict[str, int], groups: int) -> Iterator[_Overlap]:
     examples, ranker = fold
-    inventory, forms = ranker.inventory, list(corpus)
-    unknown = {form: corpus[form] for form in compress(forms, ranker.is_unknown(forms))}
+    inventory, forms = ranker.inventory, Words(list(corpus))
+    unknown = {x: corpus[x] for x in compress(forms.texts, ranker.knowledge.is_unknown(forms))}
     spellings = capitalised_spellings(unknown)
     group_of = {form: group for group in islice(gather(ranker, unknown), groups) for form in group}
     for lexeme, word in zip(examples.lexemes, examples.words, strict=True):
         if word in group_of:
-            own = inventory.spell_all(
-                inventory.lexeme_templates[lexeme], inventory.lexeme_roots[lexeme]
-            )
+            root = inventory.lexeme_roots.texts[lexeme]
+            own = inventory.spell_all(inventory.lexeme_templates[lexeme], root)
             wanted = (unknown.keys() & as_written(own, spellings)) - {word}
             gathered = set(group_of[word]) - {word}
-            yield _Company(len(gathered), len(wanted), len(gathered & wanted))
+            yield _Overlap(len(gathered), len(wanted), len(gathered & wanted))
 
 
-def _judge(ranker: Ranker, answers: Answers, examples: Examples) -> _Outcomes:
-    knowledge = ranker.knowledge
+def _judge(ranker: Ranker, key: AnswerKey, examples: Examples) -> _Outcomes:
+    inventory, corpus, _, _ = knowledge = ranker.knowledge
     queries, size = examples.queries(), len(examples.lexemes)
     ranking = rank(knowledge, ranker.model, queries, _TOP)
-    shape = knowledge.inventory.templates.shapes[ranking.template]
-    lemmas = answers.lemmas(ranking.roots, ranking.root, shape)
-    lemma, forms = answers.has_class(lemmas, shape), answers.has_shape(lemmas, shape)
-    exact = answers.has_tagging(lemmas, ranking.template)
+    classes = inventory.templates.classes[ranking.template]
+    lemma, forms, exact = (
+        key.has(ranking.roots, ranking.root, classes, ids)
+        for ids in (
+            inventory.classes.word_class_ids[classes],
+            inventory.classes.ids[classes],
+            inventory.templates.tagging_ids[ranking.template],
+        )
+    )
+    guesses, roots = propose(knowledge, examples.words)
+    guesses = guesses.take(Ragged.of_rows(guesses.word).best(guesses.by_ending[:, -1], _TOP))
+    classes = guesses.inflection_class
+    guessed = key.has(roots, guesses.root, classes, inventory.classes.ids[classes])
 
-    guesses, roots = propose(knowledge, queries.words)
-    guesses = guesses.take(Runs(guesses.word).best(guesses.by_ending[:, -1], _TOP))
-    guessed = answers.has_shape(answers.lemmas(roots, guesses.root, guesses.shape), guesses.shape)
-
-    def within(word: Array, right: Array, places: int) -> Array:
-        return np.bincount(word[right & (Runs(word).places < places)], minlength=size) > 0
+    def within(word: Indices, right: Mask, places: int) -> Mask:
+        return (
+            np.bincount(word[right & (Ragged.of_rows(word).positions < places)], minlength=size) > 0
+        )
 
     levels = [(lemma, 1), (forms, 1), (forms, _TOP), (exact, 1), (exact, _TOP)]
     hits = [within(ranking.word, right, places) for right, places in levels]
     hits += [within(guesses.word, guessed, places) for places in (1, _TOP)]
-
-    firsts = Runs(ranking.word).starts
+    is_first = Ragged.of_rows(ranking.word).positions == 0
     probability, tags_probability = (
-        np.bincount(ranking.word[firsts], column[firsts], size)
+        sums(ranking.word, column * is_first, size)
         for column in (ranking.probability, ranking.tags_probability)
     )
     return _Outcomes(
         lexemes=examples.lexemes,
-        counts=examples.counts,
+        counts=corpus.counts[corpus.index.find(queries.words.small.whole), queries.words.cases],
         hits=np.column_stack(hits),
         right=within(ranking.word, forms, 1),
         exact=within(ranking.word, exact, 1),

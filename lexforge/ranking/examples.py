@@ -1,125 +1,146 @@
-"""Training examples made from the lexicon itself: a hidden lexeme, and a form to ask about."""
+"""Training examples from the lexicon itself: a hidden lexeme, and a form to ask about."""
 
 import zlib
+from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexforge.ranking.arrays import Array, Runs, members
-from lexforge.ranking.candidates import Knowledge
+from lexforge.learning.arrays import Floats, Hashes, Indices, Mask, Ragged, blocks, sums
+from lexforge.learning.hashing import CountTable, combine
+from lexforge.ranking.corpus import AttestedForms
 from lexforge.ranking.inventory import Inventory
-from lexforge.ranking.queries import Queries
-from lexforge.ranking.statistics import Census
+from lexforge.ranking.queries import WORDS_AT_A_TIME, Queries
+from lexforge.ranking.statistics import Knowledge, LexemeCounter
+from lexforge.ranking.words import CAPITALISED, SMALL, Words
 
 FOLDS = 10
-# Beside the form that would reach a reviewer first, users ask about these.
-_ANY_FORM = 0.12
-_MISSING_FORM = 0.1  # the corpus has only other forms of the lexeme
-_UNATTESTED = 0.08
-_SENTENCE_INITIAL = 0.03
-_IN_CAPITALS = 0.015
+_HEAD_SHARE = 0.45  # asked about by their commonest form, as in the queue
+_UNATTESTED_SHARE = 0.06  # typed by someone, and not in the corpus
+_NAMESAKE_SHARE = 0.8
+_RESPELLINGS = (str, lambda word: word[:1].upper() + word[1:], str.upper)
 
 
 class Examples(NamedTuple):
-    lexemes: Array
-    words: Array  # of strings
-    counts: Array  # of the words, as the query sees them
-    exposure: Array  # see Queries
-    first: Array  # whether it is the form of its lexeme that would reach a reviewer first
+    lexemes: Indices
+    words: list[str]
+    exposure: Floats  # see Queries
 
-    def take(self, rows: Array) -> Self:
-        return type(self)(*(column[rows] for column in self))
+    def batches(self) -> Iterator["Examples"]:
+        """At least one, even if it is empty."""
+        for block in blocks(max(len(self.words), 1), WORDS_AT_A_TIME):
+            yield Examples(self.lexemes[block], self.words[block], self.exposure[block])
 
     def queries(self) -> Queries:
-        return Queries.of(self.words.tolist(), self.exposure, np.ones(len(self.words), bool))
+        return Queries(Words(self.words), self.exposure, np.ones(len(self.words), bool))
 
 
-def folds_of(inventory: Inventory) -> Array:
+def folds_of(inventory: Inventory) -> Indices:
     """Homonyms hide together, and a lexeme stays in its fold as the lexicon grows."""
     return np.array([zlib.crc32(lemma.encode()) % FOLDS for lemma in inventory.lemmas], np.int64)
 
 
-def first_forms(census: Census, knowledge: Knowledge, hidden: Array) -> Examples:
-    """For each hidden lexeme, its commonest form that `knowledge` lacks, or else its lemma."""
-    examples = _attested(census, knowledge, hidden, census.sightings.counts)
-    return examples._replace(first=np.ones_like(examples.first))
+class Pool(NamedTuple):
+    """Lexemes to make examples of."""
+
+    roots: Words
+    templates: Indices
+    attested: AttestedForms
+
+    @classmethod
+    def of_lexicon(cls, counter: LexemeCounter) -> Self:
+        inventory = counter.inventory
+        return cls(inventory.lexeme_roots, inventory.lexeme_templates, counter.attested)
+
+    @property
+    def tokens(self) -> Floats:
+        return sums(self.attested.lexemes, self.attested.counts, len(self.roots))
+
+    def lemmas(self, inventory: Inventory, lexemes: Indices) -> list[str]:
+        classes = inventory.templates.classes[self.templates[lexemes]]
+        return inventory.lemmas_of(self.roots, lexemes, classes)
 
 
-def varied_forms(census: Census, knowledge: Knowledge, hidden: Array, seed: int) -> Examples:
-    """First forms, and some rarer, unattested and capitalised ones."""
-    random = np.random.default_rng(seed)
-    inventory, counts = census.inventory, census.sightings.counts
-
-    def some(share: float) -> Array:
-        return hidden & (random.random(len(hidden)) < share)
-
-    by_chance = np.sqrt(counts) / random.exponential(size=len(counts))
-    unattested = _attested(census, knowledge, some(_UNATTESTED), by_chance)
-    lemmas = np.array(inventory.lemmas, object)[unattested.lexemes]
-    nothing = np.zeros(len(lemmas), np.float32)
-    typed = np.where(random.random(len(lemmas)) < 0.6, lemmas, unattested.words)
-    first = first_forms(census, knowledge, hidden)
-    parts = (
-        first,
-        _thinned(first, random),
-        _missing_forms(census, knowledge, some(_MISSING_FORM), random),
-        _attested(census, knowledge, some(_ANY_FORM), by_chance),
-        unattested._replace(words=typed, counts=nothing, exposure=nothing),
-    )
-    examples = Examples._make(map(np.concatenate, zip(*parts, strict=True)))
-    for share, respell in ((_SENTENCE_INITIAL, str.capitalize), (_IN_CAPITALS, str.upper)):
-        for row in np.flatnonzero(random.random(len(examples.words)) < share):
-            word = examples.words[row]
-            if word in (word.lower(), word.capitalize()):
-                examples.words[row] = respell(word)
-    return examples
-
-
-def _thinned(examples: Examples, random: np.random.Generator) -> Examples:
-    """Frequent words made rare: what a lexicon lacks is rarer than what it has."""
-    counts = np.exp(random.uniform(np.log(3), np.log(40), len(examples.counts))).astype(np.float32)
-    rows = np.flatnonzero(examples.counts > 1.5 * counts)
-    frequent, counts = examples.take(rows), counts[rows]
-    return frequent._replace(
-        counts=counts, exposure=counts / frequent.counts, first=np.zeros_like(frequent.first)
+def head_forms(pool: Pool, knowledge: Knowledge, lexemes: Indices) -> Examples:
+    """Each lexeme's commonest form that `knowledge` lacks, which would head its card."""
+    whole = np.ones(len(lexemes), np.float32)
+    return _examples(
+        pool, knowledge, lexemes, whole, np.zeros(len(lexemes), bool), np.random.default_rng(0)
     )
 
 
-def _missing_forms(
-    census: Census, knowledge: Knowledge, hidden: Array, random: np.random.Generator
+def queue_like_forms(
+    pool: Pool, knowledge: Knowledge, lexemes: Indices, random: np.random.Generator
 ) -> Examples:
-    """For each hidden lexeme, a form that the corpus lacks, drawn by its slot's usual share."""
-    inventory, index = census.inventory, census.evidence.index
-    shapes, lexemes = inventory.shapes, np.flatnonzero(hidden)
-    at, slots = members(shapes.slot_starts, inventory.lexeme_shapes[lexemes])
-    lexemes, affixes = lexemes[at], shapes.slot_affixes[slots]
-    forms = census.roots.forms(inventory, lexemes, affixes)
-    rows = np.flatnonzero(index.find(forms) == index.absent)
-    luck = np.log(knowledge.statistics.profile[slots[rows]]) + random.gumbel(size=len(rows))
-    rows = rows[Runs(at[rows]).best(luck, 1)]
-    words = [inventory.spell(affixes[row], inventory.lexeme_roots[lexemes[row]]) for row in rows]
-    return _with_whole_corpus(lexemes[rows], words, np.zeros(len(rows), np.float32))
+    """Heads, and forms of lexemes made rare: what a lexicon lacks is rarer than what it has."""
+    lot = random.random(len(lexemes))
+    is_head = lot < _HEAD_SHARE
+    most = np.exp(
+        np.where(is_head, random.uniform(2, 8, len(lot)), random.uniform(-1, 3, len(lot)))
+    )
+    exposure = np.minimum(most / (pool.tokens[lexemes] + 1e-3), 1) * (lot < 1 - _UNATTESTED_SHARE)
+    return _examples(pool, knowledge, lexemes, exposure.astype(np.float32), ~is_head, random)
 
 
-def _with_whole_corpus(lexemes: Array, words: list[str], counts: Array) -> Examples:
-    not_first = np.zeros(len(words), bool)
-    return Examples(lexemes, np.array(words, object), counts, np.ones_like(counts), not_first)
+def _examples(
+    pool: Pool,
+    knowledge: Knowledge,
+    lexemes: Indices,
+    exposure: Floats,
+    by_chance: Mask,
+    random: np.random.Generator,
+) -> Examples:
+    """A form of each lexeme as the corpus spells it, or the lemma of one that the corpus lacks."""
+    inventory, attested = knowledge.inventory, pool.attested
+    owners, rows = Ragged.of_rows(attested.lexemes, len(pool.roots)).pairs(lexemes)
+    words, own_cases = attested.words[rows], attested.cases[rows]
+    counts = knowledge.corpus.counts[words] * (knowledge.statistics.expected[words] == 0)
+    counts *= np.arange(counts.shape[1]) >= own_cases[:, None]
+    # A capital inside a sentence belongs to a name that is spelt like the word: Jarecki, jarecki.
+    seen = knowledge.contexts.rows[words, CAPITALISED]
+    inside = knowledge.contexts.inside[seen] / np.maximum(knowledge.contexts.sizes[seen], 1)
+    counts[:, CAPITALISED] *= np.where(own_cases == SMALL, 1 - _NAMESAKE_SHARE * inside, 1)
+    forms, cases = np.nonzero(counts)
+    owners, counts = owners[forms], counts[forms, cases]
+    surviving = np.minimum(counts * (exposure[owners] + 1e-3), 1) * np.where(
+        cases == own_cases[forms], 1, 0.5
+    )
+    merit = np.where(
+        by_chance[owners], np.log(surviving) + random.gumbel(size=len(forms)), np.log(counts)
+    )
+    chosen = Ragged.of_rows(owners).best(merit, 1)
+
+    asked = pool.lemmas(inventory, lexemes)
+    affixes = inventory.templates.form_affixes[attested.forms[rows[forms[chosen]]]]
+    respelt = cases[chosen] * (cases[chosen] != own_cases[forms[chosen]])
+    for owner, affix, case in zip(
+        owners[chosen].tolist(), affixes.tolist(), respelt.tolist(), strict=True
+    ):
+        word = inventory.affixes.spell(affix, pool.roots.texts[lexemes[owner]])
+        asked[owner] = _RESPELLINGS[case](word)
+    return Examples(lexemes, asked, exposure)
 
 
-def _attested(census: Census, knowledge: Knowledge, hidden: Array, merit: Array) -> Examples:
-    """For each hidden lexeme, the unknown sighting with most merit, or its unattested lemma."""
-    inventory, sightings = census.inventory, census.sightings
-    templates = inventory.templates
-    unknown = knowledge.statistics.expected[sightings.words, sightings.capital] == 0
-    attested = hidden[sightings.lexemes] & (sightings.counts > 0)
-    rows = np.flatnonzero(attested & unknown)
-    rows = rows[Runs(sightings.lexemes[rows]).best(np.log(merit[rows]), 1)]
-    lexemes = sightings.lexemes[rows]
-    words = []
-    for lexeme, affix in zip(lexemes, templates.form_affixes[sightings.forms[rows]], strict=True):
-        hole = templates.hole(inventory.lexeme_templates[lexeme], inventory.lexeme_roots[lexeme])
-        words.append(inventory.spell(affix, hole))
-    unseen = np.setdiff1d(np.flatnonzero(hidden), sightings.lexemes[attested])
-    words += [inventory.lemmas[lexeme] for lexeme in unseen]
-    counts = np.append(sightings.counts[rows], np.zeros(len(unseen), np.float32))
-    return _with_whole_corpus(np.append(lexemes, unseen), words, counts)
+class AnswerKey:
+    """Tells right candidates from wrong ones, by the hashes of their lemmas.
+
+    Any lexeme of the lexicon is right, since two hidden ones may share a form.
+    """
+
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory, templates = inventory, inventory.templates
+        lemmas = Words(inventory.lemmas).exact.whole
+        owners, entries = Ragged(templates.entry_counts).pairs(inventory.lexeme_templates)
+        truths = [
+            combine(lemmas, inventory.classes.word_class_ids[inventory.lexeme_classes]),
+            combine(lemmas[owners], templates.entry_class_ids[entries]),
+            combine(lemmas[owners], templates.entry_tagging_ids[entries]),
+            combine(lemmas, templates.table_ids[inventory.lexeme_templates]),
+        ]
+        self._truths = CountTable.of(np.concatenate(truths))
+
+    def has(self, roots: Words, root: Indices, classes: Indices, ids: Hashes) -> Mask:
+        """Whether the lexicon has each lemma with this word class, class, tagging or table."""
+        affixes = self._inventory.classes.lemma_affixes[classes]
+        lemmas = self._inventory.affixes.endings.join(roots.exact.whole[root], affixes)
+        return self._truths[combine(lemmas, ids)][:, 0] > 0

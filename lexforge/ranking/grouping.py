@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from lexforge import progress
-from lexforge.lexicon import case_variants
 from lexforge.ranking.ranker import Ranker
 from lexforge.ranking.records import Prediction
+from lexforge.ranking.words import readings_of_capitals
 
 _WORDS_AT_A_TIME = 1000
 
@@ -63,7 +63,7 @@ def capitalised_spellings(words: Iterable[str]) -> dict[str, list[str]]:
     """The words with capitals, under each form that they may stand for: kuća has Kuća and KUĆA."""
     spellings: dict[str, list[str]] = {}
     for word in words:
-        for form in case_variants(word)[1:]:
+        for form in readings_of_capitals(word)[1:]:
             spellings.setdefault(form, []).append(word)
     return spellings
 

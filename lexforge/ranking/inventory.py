@@ -1,164 +1,176 @@
-"""The lexicon as the ranker sees it: shapes, templates and lexemes, numbered and in arrays."""
+"""The lexicon as the ranker sees it: affixes, inflection classes and templates, in columns."""
 
 import json
-from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lexforge.lexicon import Entry
-from lexforge.lexicon.templates import Template
-from lexforge.ranking.arrays import Array, Texts, combine, starts_of
+from lexforge.learning.arrays import Counts, Hashes, Indices, Mask, Ragged
+from lexforge.learning.hashing import HashedStrings
+from lexforge.lexicon import Entry, Lexeme
+from lexforge.lexicon.templates import Root, Template
+from lexforge.ranking.inflections import Affix
+from lexforge.ranking.mutations import Mutations
+from lexforge.ranking.words import Words
 
-OPTIONAL = -1  # in place of a slot, for a form that is not part of the shape
+OPTIONAL = -1  # in place of a slot, for a form that its inflection class does not require
 UNUSABLE = -1  # in place of a template, for a lexeme that nothing can inflect like
-_OWN_TRAITS = 3  # the tagging, the table and its optional rows come before the parts of tags
 
 
 @dataclass(frozen=True)
-class Shapes:
-    """A column for each fact about shapes. A slot is one form of one shape."""
+class Affixes:
+    listed: list[list[str]]
 
-    marks: Array
+    def spell(self, affix: int, root: str) -> str:
+        return Affix(*self.listed[affix]).attach(root)
+
+    def attach(self, affixes: Indices, roots: Words, rows: Indices) -> Hashes:
+        """The hashes, in small letters, of the forms that these affixes make of these roots."""
+        prefixes, dropped, endings = self._columns
+        kept = np.maximum(roots.small.lengths[rows] - dropped.lengths[affixes], 0)
+        return endings.join(roots.small.join(prefixes.whole[affixes], rows, kept), affixes)
+
+    @cached_property
+    def endings(self) -> HashedStrings:
+        return self._columns[2]
+
+    @cached_property
+    def by_spelling(self) -> dict[str, dict[str, list[int]]]:
+        """The affixes with each prefix and ending."""
+        found: dict[str, dict[str, list[int]]] = {}
+        for number, (prefix, _, ending) in enumerate(self.listed):
+            found.setdefault(prefix, {}).setdefault(ending, []).append(number)
+        return found
+
+    @cached_property
+    def _columns(self) -> list[HashedStrings]:
+        return [HashedStrings([x.lower() for x in each]) for each in zip(*self.listed, strict=True)]
+
+
+@dataclass(frozen=True)
+class Classes:
+    """A row for each inflection class. A slot is one of a class's forms."""
+
+    ids: Hashes
     word_classes: list[str]
-    lemma_endings: list[str]
-    closed: Array  # a pronoun, say: no new word is one
-    lemma_slots: Array
-    slot_starts: Array
-    slot_affixes: Array
-    tagged_slots: Array  # with `slot_tags`: a pair for each tag of each slot
-    slot_tags: Array
+    closed: Mask  # a pronoun, say: no new word is one
+    lemma_slots: Indices
+    slot_counts: Counts
+    slot_affixes: Indices  # by slot
 
     @cached_property
-    def endings(self) -> Texts:
-        return Texts([ending.lower() for ending in self.lemma_endings])
+    def slots(self) -> Ragged:
+        return Ragged(self.slot_counts)
 
     @cached_property
-    def class_marks(self) -> Array:
-        return Texts(self.word_classes).hashes
+    def lemma_affixes(self) -> Indices:
+        return self.slot_affixes[self.lemma_slots]
 
     @cached_property
-    def sizes(self) -> Array:
-        return np.diff(self.slot_starts)
+    def word_class_ids(self) -> Hashes:
+        return HashedStrings(self.word_classes).whole
 
 
 @dataclass(frozen=True)
 class Templates:
-    """A column for each fact about templates, which are sorted by shape."""
+    """A row for each template, in the order of their classes."""
 
     encoded: list[str]
-    links: list[str]
-    shapes: Array
-    taggings: Array
-    tables: Array
-    traits: Array
-    unused: Array  # a paradigm that no lexeme has yet
-    form_starts: Array
-    form_affixes: Array  # counted from the hole
-    form_cuts: Array
-    form_slots: Array
-    probes: Array  # the affixes of a few optional forms, or OPTIONAL
-    part_starts: Array
-    part_shapes: Array  # the marks of the shapes that its entries have on their own
-    part_taggings: Array
+    root_ends: list[str]
+    classes: Indices
+    tagging_ids: Hashes
+    table_ids: Hashes
+    kinds: Indices  # in `Inventory.kinds`
+    tag_parts: Hashes  # [template, part]: what the lemma's tags state, filled up with 0
+    features: list[list[str]]  # the `FEATURES` that it has
+    origins: Indices  # the template that it is a retagging of, or itself
+    unused: Mask  # no lexeme has it yet
+    # Each entry alone, as a verb's transitive one, is not the whole lexeme but is not wrong.
+    entry_counts: Counts
+    entry_class_ids: Hashes
+    entry_tagging_ids: Hashes
+    # A row for each form of each template.
+    form_counts: Counts
+    form_affixes: Indices
+    form_slots: Indices
+    form_readings: Indices  # rows of `Inventory.readings`
 
     @cached_property
-    def link_texts(self) -> Texts:
-        return Texts(self.links)
+    def forms(self) -> Ragged:
+        return Ragged(self.form_counts)
 
     @cached_property
-    def shape_starts(self) -> Array:
-        return starts_of(self.shapes, 0)
+    def by_class(self) -> Ragged:
+        return Ragged.of_rows(self.classes)
 
     @cached_property
-    def kinds(self) -> Array:
-        """What the lemma's tags say, as one mark that templates of different shapes can share."""
-        marks: Array = self.tag_parts.sum(axis=1)
-        return marks
-
-    @property
-    def tag_parts(self) -> Array:
-        return self.traits[:, _OWN_TRAITS:]
-
-    def hole(self, number: int, root: str) -> str:
-        """What fills a template's hole: the root without the letters that the paradigm spells."""
-        return root.removesuffix(self.links[number])
-
-    def decode(self, number: int) -> Template:
-        if (template := self._decoded.get(number)) is None:
-            lemma, word_class, entries = json.loads(self.encoded[number])
-            decoded = tuple(map(Entry.from_lists, entries))
-            template = self._decoded[number] = Template(lemma, word_class, decoded)
-        return template
+    def is_retagged(self) -> Mask:
+        return np.asarray(self.origins != np.arange(len(self.origins)))
 
     @cached_property
-    def _decoded(self) -> dict[int, Template]:
-        return {}
+    def hashed_root_ends(self) -> HashedStrings:
+        return HashedStrings(self.root_ends)
+
+    def lexeme(self, number: int, root: str) -> Lexeme:
+        """The lexeme that a template makes of a root."""
+        return _decoded(self.encoded[number]).fill(Root(root.removesuffix(self.root_ends[number])))
 
 
 @dataclass(frozen=True)
 class Inventory:
     """Every way in which the lexicon's words inflect, and the words that do."""
 
-    prefixes: list[str]
-    endings: list[str]
-    cut_lengths: Array
-    cut_additions: list[str]
-    shapes: Shapes
+    affixes: Affixes
+    classes: Classes
     templates: Templates
+    mutations: Mutations
+    kinds: list[str]
+    # A label is a tag without what neighbours cannot tell: "Case=dative Category=noun ...".
+    labels: list[str]
+    reading_sizes: Counts  # a reading is the set of labels that a form has
+    reading_labels: Indices
     paradigms: list[str]
-    checksums: Array  # of every lexeme, so that a later state of the lexicon can be compared
-    every_template: Array  # of every lexeme, or UNUSABLE
+    checksums: Hashes  # of every lexeme, so that a later state of the lexicon can be compared
+    every_template: Indices  # of every lexeme, or UNUSABLE
     lemmas: list[str]  # of the usable lexemes, which are "the lexemes" from here on
 
     @cached_property
-    def lexeme_templates(self) -> Array:
-        usable: Array = self.every_template[self.every_template != UNUSABLE]
-        return usable
+    def readings(self) -> Ragged:
+        return Ragged(self.reading_sizes)
 
     @cached_property
-    def lexeme_shapes(self) -> Array:
-        return self.templates.shapes[self.lexeme_templates]
+    def lexeme_templates(self) -> Indices:
+        return self.every_template[self.every_template != UNUSABLE]
 
     @cached_property
-    def lexeme_roots(self) -> list[str]:
-        endings = self.shapes.lemma_endings
-        pairs = zip(self.lemmas, self.lexeme_shapes.tolist(), strict=True)
-        return [lemma.removesuffix(endings[shape]) for lemma, shape in pairs]
+    def lexeme_classes(self) -> Indices:
+        return self.templates.classes[self.lexeme_templates]
 
     @cached_property
-    def affix_numbers(self) -> dict[str, dict[str, int]]:
-        """Affixes by prefix and ending."""
-        numbers: dict[str, dict[str, int]] = defaultdict(dict)
-        for number, (prefix, ending) in enumerate(zip(self.prefixes, self.endings, strict=True)):
-            numbers[prefix][ending] = number
-        return dict(numbers)
+    def lexeme_roots(self) -> Words:
+        endings = [self.affixes.listed[each][2] for each in self.classes.lemma_affixes]
+        pairs = zip(self.lemmas, self.lexeme_classes.tolist(), strict=True)
+        return Words([lemma.removesuffix(endings[number]) for lemma, number in pairs])
 
-    def spell(self, affix: int, root: str) -> str:
-        return self.prefixes[affix] + root + self.endings[affix]
+    def inflect(
+        self, roots: Words, rows: Indices, templates: Indices
+    ) -> tuple[Indices, Indices, Hashes]:
+        """Every form of some roots: the root's place in `rows`, the form's row, and its hash."""
+        owners, forms = self.templates.forms.pairs(templates)
+        affixes = self.templates.form_affixes[forms]
+        return owners, forms, self.affixes.attach(affixes, roots, rows[owners])
+
+    def lemmas_of(self, roots: Words, rows: Indices, classes: Indices) -> list[str]:
+        pairs = zip(self.classes.lemma_affixes[classes].tolist(), rows.tolist(), strict=True)
+        return [self.affixes.spell(affix, roots.texts[row]) for affix, row in pairs]
 
     def spell_all(self, template: int, root: str) -> list[str]:
-        """Every form of a root in a template."""
-        templates = self.templates
-        hole = templates.hole(template, root)
-        start, stop = templates.form_starts[template : template + 2]
-        return [self.spell(affix, hole) for affix in templates.form_affixes[start:stop].tolist()]
+        forms = self.templates.forms.items_of(np.array([template]))
+        return [self.affixes.spell(x, root) for x in self.templates.form_affixes[forms].tolist()]
 
-    def attach(self, affixes: Array, roots: Array, shifts: Array) -> Array:
-        """The hashes, in small letters, of the forms that these affixes make of hashed roots."""
-        prefixes, endings = self._affix_texts
-        ended = roots + shifts * endings.hashes[affixes]
-        forms: Array = prefixes.hashes[affixes] + prefixes.shifts[affixes] * ended
-        return forms
 
-    @cached_property
-    def affix_marks(self) -> Array:
-        """For each affix, a hash that stays the same when a new paradigm changes its number."""
-        prefixes, endings = self._affix_texts
-        return combine(prefixes.hashes, endings.hashes)
-
-    @cached_property
-    def _affix_texts(self) -> tuple[Texts, Texts]:
-        prefixes, endings = ([a.lower() for a in each] for each in (self.prefixes, self.endings))
-        return Texts(prefixes), Texts(endings)
+@lru_cache(maxsize=10_000)
+def _decoded(text: str) -> Template:
+    lemma, word_class, entries = json.loads(text)
+    return Template(lemma, word_class, tuple(map(Entry.from_lists, entries)))

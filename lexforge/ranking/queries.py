@@ -1,47 +1,58 @@
-"""The words that are asked about, and how much of the corpus each of them may see."""
+"""The words that are asked about, and what each of them may see of the corpus."""
 
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexforge.ranking.arrays import Array, Texts, combine
-from lexforge.ranking.candidates import Knowledge
+from lexforge.learning.arrays import Floats, Indices, Mask
+from lexforge.learning.hashing import combine
+from lexforge.ranking.statistics import Knowledge
+from lexforge.ranking.words import Words
 
 WORDS_AT_A_TIME = 500
 
 
 class Queries(NamedTuple):
-    """Words to explain."""
-
-    words: list[str]
-    hashes: Array  # of the words in small letters
-    # The share of unknown forms' tokens to count. Training thins them to imitate rarer words.
-    exposure: Array
+    words: Words
+    # The share of unknown forms' tokens that it sees. Training thins them to imitate rarer words.
+    exposure: Floats
     # A known word must not count against the lexemes that it belongs to.
-    sees_lexicon: Array
+    sees_lexicon: Mask
 
     @classmethod
-    def of(cls, words: list[str], exposure: Array, sees_lexicon: Array) -> Self:
-        return cls(words, Texts([word.lower() for word in words]).hashes, exposure, sees_lexicon)
+    def of(cls, knowledge: Knowledge, texts: list[str]) -> Self:
+        words = Words(texts)
+        return cls(words, np.ones(len(texts), np.float32), knowledge.is_unknown(words))
 
 
-class Counts(NamedTuple):
-    own: Array  # in the root's letter case
-    other: Array  # in the other case
-    expected: Array  # from known lexemes; 0 for an unknown form
+class Seen(NamedTuple):
+    counts: Floats  # [word, letter case]
+    own: Floats  # in the root's letter case
+    expected: Floats  # from known lexemes; 0 for an unknown form
+    contexts: Indices  # rows of `Contexts`
 
 
 def look_up(
-    knowledge: Knowledge, queries: Queries, words: Array, capital: Array, asker: Array
-) -> Counts:
-    """What each asking query may know of these rows of the evidence."""
-    counts, exposure = knowledge.evidence.counts, queries.exposure[asker]
-    expected = knowledge.statistics.expected[words, capital] * queries.sees_lexicon[asker]
-    own, other = counts[words, capital], counts[words, 1 - capital]
+    knowledge: Knowledge, queries: Queries, askers: Indices, words: Indices, cases: Indices
+) -> Seen:
+    """What each asking query may know of a word of the corpus."""
+    _, corpus, contexts, statistics = knowledge
+    counts, exposure = corpus.counts[words], queries.exposure[askers]
+    expected = statistics.expected[words, cases] * queries.sees_lexicon[askers]
     if (exposure < 1).any():
         # Rounding goes up or down by chance, but alike for all proposals of one word.
-        chance = (combine(queries.hashes[asker], words, 0) >> np.uint64(54)) / np.float32(1024)
+        asking = queries.words.small.whole[askers]
+        chance = (combine(asking, words) >> np.uint64(54)) / np.float32(1024)
+        is_asked = words == corpus.index.find(queries.words.small.whole)[askers]
         exposure = np.where((expected > 0) & (exposure > 0), 1, exposure)
-        own, other = (np.floor(c * exposure + chance).astype(np.float32) for c in (own, other))
-        expected *= exposure > 0
-    return Counts(own, other, expected)
+        thinned = np.floor(counts * exposure[:, None] + chance[:, None]).astype(np.float32)
+        rows = np.flatnonzero(is_asked & (exposure > 0))
+        cell = rows, queries.words.cases[askers[rows]]
+        thinned[cell] = np.maximum(thinned[cell], counts[cell] > 0)
+        counts, expected = thinned, expected * (exposure > 0)
+    rows = np.arange(len(words))
+    # A common word may have been seen only at a sentence's start.
+    spelt = np.where(counts[rows, cases] > 0, cases, counts.argmax(axis=1))
+    has_contexts = (counts[rows, spelt] > 0) & (spelt >= cases)
+    found = np.where(has_contexts, contexts.rows[words, spelt], len(contexts.sizes) - 1)
+    return Seen(counts, counts[rows, cases], expected, found)

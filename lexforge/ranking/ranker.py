@@ -4,28 +4,29 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice, repeat
 
 import numpy as np
 
 from lexforge.errors import LexforgeError, did_you_mean
 from lexforge.files.typed import is_word
+from lexforge.learning.arrays import Ragged
 from lexforge.lexicon.analyser import MAX_WORD_LENGTH
-from lexforge.lexicon.templates import Root, shared_prefix
+from lexforge.lexicon.templates import shared_prefix
 from lexforge.ranking.alternations import Alternations
-from lexforge.ranking.arrays import Array, Runs
-from lexforge.ranking.candidates import Knowledge
-from lexforge.ranking.evidence import Evidence, Roots
+from lexforge.ranking.contexts import Contexts
+from lexforge.ranking.corpus import Corpus
 from lexforge.ranking.inventory import Inventory
+from lexforge.ranking.kinds import FEATURES
 from lexforge.ranking.model import Model, Ranking, rank
 from lexforge.ranking.queries import WORDS_AT_A_TIME, Queries
 from lexforge.ranking.records import Candidate, Hints, Prediction
-from lexforge.ranking.statistics import Statistics
+from lexforge.ranking.statistics import Knowledge, Statistics
+from lexforge.ranking.words import CASES
 
 NO_HINTS = Hints()
 _ATTESTED_SHOWN = 8
 _RESEMBLING_SHOWN = 3
-# The zero-width non-joiner and joiner print nothing, but Persian and Hindi spell with them.
 
 
 @dataclass(frozen=True)
@@ -43,34 +44,32 @@ class Ranker:
 
     stamps: Stamps
     inventory: Inventory
-    alternations: Alternations
-    evidence: Evidence
+    corpus: Corpus
+    contexts: Contexts
     statistics: Statistics
+    alternations: Alternations
     model: Model
 
     @property
     def knowledge(self) -> Knowledge:
-        return Knowledge(self.inventory, self.evidence, self.statistics)
+        return Knowledge(self.inventory, self.corpus, self.contexts, self.statistics)
 
     def predict(
-        self, words: Iterable[str], top: int = 5, hints: Hints = NO_HINTS
+        self, words: Iterable[str], top: int = 5, hints: Hints | Iterable[Hints] = NO_HINTS
     ) -> list[Prediction]:
-        """The `top` best candidates of each word. The hints hold for all the words."""
+        """The `top` best candidates of each word. Hints are for all the words, or one for each."""
         return list(self.predictions(words, top, hints))
 
     def predictions(
-        self, words: Iterable[str], top: int = 5, hints: Hints = NO_HINTS
+        self, words: Iterable[str], top: int = 5, hints: Hints | Iterable[Hints] = NO_HINTS
     ) -> Iterator[Prediction]:
         """As `predict`, for any number of words in constant memory."""
-        classes = sorted(set(self.inventory.shapes.word_classes))
-        if hints.word_class is not None and hints.word_class not in classes:
-            raise LexforgeError(
-                f"The lexicon has no word class {hints.word_class!r}."
-                f"{did_you_mean(hints.word_class, classes)} It has: {', '.join(classes)}"
-            )
-        remaining = iter(words)
-        while batch := list(islice(remaining, WORDS_AT_A_TIME)):
-            yield from self._explain(batch, self._rank(batch, top, hints))
+        for_all = isinstance(hints, Hints)
+        pairs = zip(words, repeat(hints) if isinstance(hints, Hints) else hints, strict=not for_all)
+        for shared, alike in groupby(pairs, key=lambda pair: pair[1]):
+            self._check(shared)
+            while batch := [word for word, _ in islice(alike, WORDS_AT_A_TIME)]:
+                yield from self._explain(batch, self._rank(batch, top, shared))
 
     def likeliest_forms(self, words: Sequence[str]) -> list[list[str]]:
         """The forms of each word's first candidate, if it has one."""
@@ -80,16 +79,22 @@ class Ranker:
             forms[word] = self.inventory.spell_all(template, ranking.roots.texts[root])
         return forms
 
-    def is_unknown(self, words: list[str]) -> Array:
-        """Whether no known lexeme accounts for each word's occurrences in the corpus."""
-        spelt = Roots(words)
-        rows = self.evidence.index.find(spelt.small.hashes)
-        unknown: Array = self.statistics.expected[rows, spelt.capital] == 0
-        return unknown
+    def _check(self, hints: Hints) -> None:
+        if hints.word_class not in (None, *self._word_classes):
+            raise LexforgeError(
+                f"The lexicon has no word class {hints.word_class!r}."
+                f"{did_you_mean(hints.word_class or '', self._word_classes)} "
+                f"It has: {', '.join(self._word_classes)}"
+            )
+        for feature in set(hints.features).difference(FEATURES):
+            raise LexforgeError(
+                f"{feature!r} is no kind of word.{did_you_mean(feature, FEATURES)} "
+                f"Give any of: {', '.join(FEATURES)}"
+            )
 
     def _rank(self, words: Sequence[str], top: int, hints: Hints = NO_HINTS) -> Ranking:
         asked = [word if self._could_be_a_word(word) else "" for word in words]
-        queries = Queries.of(asked, np.ones(len(asked), np.float32), self.is_unknown(asked))
+        queries = Queries.of(self.knowledge, asked)
         return rank(self.knowledge, self.model, queries, top, None if hints == NO_HINTS else hints)
 
     def _could_be_a_word(self, word: str) -> bool:
@@ -101,47 +106,42 @@ class Ranker:
         )
 
     def _explain(self, words: Sequence[str], ranking: Ranking) -> Iterator[Prediction]:
+        inventory, attested = self.inventory, self._attested(ranking)
         candidates: list[list[Candidate]] = [[] for _ in words]
-        holes = self._holes(ranking)
-        attested = self._attested(ranking, holes)
         for row, template in enumerate(ranking.template.tolist()):
-            spelt_out = self.inventory.templates.decode(template).fill(Root(holes[row]))
+            spelt_out = inventory.templates.lexeme(template, ranking.roots.texts[ranking.root[row]])
+            lexeme = inventory.mutations.restore(spelt_out)
             candidates[ranking.word[row]].append(
                 Candidate(
-                    lexeme=self.alternations.restore(spelt_out),
+                    lexeme=self.alternations.restore(lexeme),
                     probability=float(ranking.probability[row]),
                     variant=bool(ranking.variant[row]),
                     attested=attested[row],
-                    resembles=self._resembling(spelt_out.lemma, template),
+                    resembles=self._resembling(lexeme.lemma, template),
                     tags_probability=float(ranking.tags_probability[row]),
                 )
             )
         return map(Prediction, words, map(tuple, candidates), ranking.no_fit.tolist())
 
-    def _holes(self, ranking: Ranking) -> list[str]:
-        roots, templates = ranking.roots.texts, self.inventory.templates
-        pairs = zip(ranking.root.tolist(), ranking.template.tolist(), strict=True)
-        return [templates.hole(template, roots[root]) for root, template in pairs]
-
-    def _attested(self, ranking: Ranking, holes: list[str]) -> list[tuple[tuple[str, int], ...]]:
+    def _attested(self, ranking: Ranking) -> list[tuple[tuple[str, int], ...]]:
         inventory, roots = self.inventory, ranking.roots
-        at, forms, hashes = roots.inflect(inventory, ranking.root, ranking.template)
-        affixes = inventory.templates.form_affixes[forms]
-        # A common word may begin a sentence, but a name in small letters is another word.
-        small, capital = self.evidence.counts_of(hashes).T
-        counts = (capital + small * (1 - roots.capital[ranking.root[at]])).astype(np.int64)
+        owners, forms, hashes = inventory.inflect(roots, ranking.root, ranking.template)
+        # A common word may open a sentence, but a name in small letters is another word.
+        possible = np.array(CASES) >= roots.cases[ranking.root[owners], None]
+        counts = (self.corpus.counts[self.corpus.index.find(hashes)] * possible).sum(axis=1)
         rows = np.flatnonzero(counts)
-        rows = rows[Runs(at[rows]).best(np.log(counts[rows]), _ATTESTED_SHOWN)]
-        found: list[list[tuple[str, int]]] = [[] for _ in holes]
-        shown = zip(at[rows].tolist(), affixes[rows].tolist(), counts[rows].tolist(), strict=True)
-        for row, affix, count in shown:
-            found[row].append((inventory.spell(affix, holes[row]), count))
+        rows = rows[Ragged.of_rows(owners[rows]).best(np.log(counts[rows]), _ATTESTED_SHOWN)]
+        found: list[list[tuple[str, int]]] = [[] for _ in ranking.root]
+        shown = owners[rows], inventory.templates.form_affixes[forms[rows]], counts[rows]
+        for owner, affix, count in zip(*(each.tolist() for each in shown), strict=True):
+            form = inventory.affixes.spell(affix, roots.texts[ranking.root[owner]])
+            found[owner].append((form, int(count)))
         return list(map(tuple, found))
 
     def _resembling(self, lemma: str, template: int) -> tuple[str, ...]:
         """Known lemmas with this table that end most alike: neighbours, when read backwards."""
-        backwards = lemma[::-1]
-        others = self._lemmas_backwards(int(self.inventory.templates.tables[template]))
+        templates, backwards = self.inventory.templates, lemma[::-1]
+        others = self._lemmas_backwards(int(templates.table_ids[templates.origins[template]]))
         place = bisect_left(others, backwards)
         near = others[max(place - _RESEMBLING_SHOWN, 0) : place + _RESEMBLING_SHOWN + 1]
         near = [each for each in near if each != backwards]
@@ -151,7 +151,7 @@ class Ranker:
     def _lemmas_backwards(self, table: int) -> list[str]:
         if table not in self._sorted_lemmas:
             inventory = self.inventory
-            own = inventory.templates.tables[inventory.lexeme_templates] == table
+            own = inventory.templates.table_ids[inventory.lexeme_templates] == table
             lemmas = {inventory.lemmas[lexeme][::-1] for lexeme in np.flatnonzero(own).tolist()}
             self._sorted_lemmas[table] = sorted(lemmas)
         return self._sorted_lemmas[table]
@@ -161,6 +161,12 @@ class Ranker:
         return {}
 
     @cached_property
+    def _word_classes(self) -> list[str]:
+        return sorted(set(self.inventory.classes.word_classes))
+
+    @cached_property
     def _letters(self) -> frozenset[str]:
-        text = "".join([*self.inventory.lemmas, *self.inventory.endings]).lower()
-        return frozenset(filter(str.isalpha, set(text)))
+        endings = (ending for *_, ending in self.inventory.affixes.listed)
+        return frozenset(
+            filter(str.isalpha, set("".join([*self.inventory.lemmas, *endings]).lower()))
+        )

@@ -17,6 +17,7 @@ class Hints(NamedTuple):
     word_class: str | None = None  # in the lexicon's notation: "n", "vblex", "N"
     present: frozenset[str] = frozenset()  # forms that exist
     absent: frozenset[str] = frozenset()  # forms that do not
+    features: frozenset[str] = frozenset()  # "feminine", "perfective", "place": see `FEATURES`
 
 
 class Candidate(NamedTuple):

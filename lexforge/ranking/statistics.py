@@ -1,170 +1,243 @@
-"""What a lexicon and a corpus say about shapes. It is counted, not fitted, so it renews quickly."""
+"""What a lexicon and a corpus say of inflection classes. It is counted, so it renews quickly."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.ranking.arrays import Array, Runs, Table, Texts, combine, members, starts_of
-from lexforge.ranking.evidence import Evidence, Roots, find_sightings
+from lexforge.learning.arrays import Counts, Floats, Hashes, Indices, Mask, sums
+from lexforge.learning.hashing import CountTable, HashIndex, combine
+from lexforge.ranking.contexts import Contexts
+from lexforge.ranking.corpus import Corpus, attested_forms
+from lexforge.ranking.cues import Continuations, Derivation, derivation_of
 from lexforge.ranking.inventory import OPTIONAL, Inventory
-from lexforge.ranking.relatives import find_relatives
+from lexforge.ranking.words import CAPITALISED, CAPITALS, CASES, SMALL, Words
 
 LONGEST_END = 8  # letters of a root
 LONGEST_LEMMA_END = 12
 OPTIONAL_SHARE = 0.001  # of a lexeme's tokens, for each comparative or possessive
-# A shape's own lexemes outweigh what its tags suggest once there are more than this many.
-_TAG_PRIOR = 2.0
+# A class's own lexemes outweigh what its labels suggest once there are more than this many.
+_LABEL_PRIOR = 2.0
 # And all forms are equally likely until the corpus has shown about this many lexemes.
 _EVEN_PRIOR = 20.0
-_CAPITALISED_SHARE = 0.1  # of a common word's tokens, which begin sentences and headlines
+_CAPITALISED_SHARE = 0.1  # of a word's tokens, which open sentences and stand in headlines
+
+
+@dataclass(frozen=True)
+class Parses:
+    """For each affix, the ways to read it: an inflection class, and a slot or OPTIONAL."""
+
+    counts: Counts
+    classes: Indices
+    slots: Indices
+
+
+@dataclass(frozen=True)
+class SlotLabels:
+    """For each slot, its labels, with each one's share of the slot's tokens."""
+
+    counts: Counts
+    labels: Indices
+    shares: Floats
 
 
 @dataclass(frozen=True)
 class Statistics:
-    available: Array  # for each template
-    template_uses: Array
-    shape_uses: Array
-    shape_templates: Array  # the most used of each shape
-    shape_frequency: Array  # the mean logarithm of its lexemes' counts
-    # For each affix, the ways to read it: a shape, the cut that gives the root, and a slot.
-    reading_starts: Array
-    reading_shapes: Array
-    reading_cuts: Array
-    reading_slots: Array
-    profile: Array  # for each slot, its usual share of a lexeme's tokens
-    expected: Array  # like the evidence's counts: the tokens that known lexemes account for
-    ends: Table  # lexemes by `end_keys` of their shape, tagging and table
-    lemma_ends: Table  # lexemes by the end of their lemma, and by that and their class
-    contexts: Table  # lexemes by a context of `Relatives` and their class, or a part of their tags
-    by_lemma: Table  # 1 + the template of a lemma in small letters
-    by_root: Table
+    available: Mask  # by template
+    template_uses: Counts
+    class_uses: Counts
+    usual_templates: Indices  # by class
+    lenders: Indices  # by class: the class of common words from which its names are retagged
+    mean_frequency: Floats  # by class: the mean logarithm of its lexemes' counts
+    parses: Parses
+    slot_labels: SlotLabels
+    label_frequency: Floats
+    slot_shares: Floats  # each slot's usual share of a lexeme's tokens
+    expected: Floats  # like the corpus's counts: the tokens that known lexemes account for
+    lexemes: CountTable  # by each `ending_key` that they have, and by each cue with each tag
+    lemma_index: HashIndex  # known lemmas in small letters
+    lemma_templates: Indices  # the commonest homonym's, and at last -1
+    continuations: Continuations
 
 
-def end_keys(marks: Array, capital: Array, ends: Array) -> Array:
-    return combine(combine(marks, capital), ends)
+class Knowledge(NamedTuple):
+    """All that candidates are drawn from and judged by."""
+
+    inventory: Inventory
+    corpus: Corpus
+    contexts: Contexts
+    statistics: Statistics
+
+    def is_unknown(self, words: Words) -> Mask:
+        """Whether no lexeme accounts for each word's occurrences in the corpus."""
+        return self.statistics.expected[self.corpus.index.find(words.small.whole), words.cases] == 0
+
+    def lexeme_counts(self, keys: Hashes) -> Floats:
+        return self.statistics.lexemes[keys][..., 0].astype(np.float32)
 
 
-class Census:
+def ending_key(group: Hashes, cases: Indices, endings: Hashes) -> Hashes:
+    """Stands for the lexemes of a class, tagging or word class with this letter case and ending."""
+    return combine(combine(group, cases), endings)
+
+
+class LexemeCounter:
     """Counts statistics over all lexemes or, for training, over some of them."""
 
-    def __init__(self, inventory: Inventory, evidence: Evidence) -> None:
-        self.inventory = inventory
-        self.evidence = evidence
-        self.roots = Roots(inventory.lexeme_roots)
-        self.sightings = find_sightings(inventory, self.roots, evidence)
-        self._lemmas = Texts([lemma.lower() for lemma in inventory.lemmas])
+    def __init__(self, inventory: Inventory, corpus: Corpus, continuations: list[str]) -> None:
+        self.inventory, self.corpus = inventory, corpus
+        self.attested = attested_forms(
+            inventory, corpus, inventory.lexeme_roots, inventory.lexeme_templates
+        )
+        self._lemmas = Words(inventory.lemmas)
+        every = np.ones(len(inventory.lemmas), bool)
+        self._frequency = self._own_tokens(every)[1]
+        derivation = derivation_of(self._lemmas, inventory, corpus, *self._lemma_table(every))
+        owners, keys = map(np.concatenate, zip(*self._keys(derivation), strict=True))
+        distinct, self._key_rows = np.unique(keys, return_inverse=True)
+        self._key_owners, self._key_index = owners, HashIndex(distinct)
+        self._continuations = continuations
+        self._continued = Continuations.seen(continuations, inventory.lexeme_roots, corpus)
 
-    def count(self, among: Array | None = None) -> Statistics:
+    def count(self, among: Mask | None = None) -> Statistics:
         inventory, templates = self.inventory, self.inventory.templates
-        if among is None:
-            among = np.ones(len(inventory.lemmas), bool)
-        lexemes = np.flatnonzero(among)
-        used, shapes = inventory.lexeme_templates[lexemes], inventory.lexeme_shapes[lexemes]
-        template_uses = np.bincount(used, minlength=len(templates.shapes))
-        shape_uses = np.bincount(shapes, minlength=len(inventory.shapes.marks))
-        available = (template_uses > 0) | templates.unused
-        profile, expected, totals = self._frequencies(among)
-        frequency = np.bincount(shapes, np.log1p(totals[lexemes]), len(shape_uses))
-        # Commoner lexemes come last, so that they stand for their homonyms.
-        order = lexemes[np.argsort(totals[lexemes], kind="stable")]
-        numbers = inventory.lexeme_templates[order].astype(np.int32) + 1
-        by_lemma = Table.of(self._lemmas.hashes[order], numbers)
+        among = np.ones(len(inventory.lemmas), bool) if among is None else among
+        classes, class_count = inventory.lexeme_classes[among], len(inventory.classes.ids)
+        uses = np.bincount(inventory.lexeme_templates[among], minlength=len(templates.classes))
+        class_uses = np.bincount(classes, minlength=class_count)
+        available = (uses > 0) | (
+            templates.unused & (~templates.is_retagged | (uses > 0)[templates.origins])
+        )
+        own, totals = self._own_tokens(among)
+        slot_labels, label_frequency, shares = self._slot_shares(own, totals, uses)
+        lent = uses[templates.origins] * templates.is_retagged
+        lenders = templates.origins[templates.by_class.best(lent.astype(float), 1)]
+        keys = np.bincount(
+            self._key_rows[among[self._key_owners]], minlength=len(self._key_index) + 1
+        )
         return Statistics(
-            available,
-            template_uses,
-            shape_uses,
-            Runs(templates.shapes).best(template_uses, 1),
-            frequency / np.maximum(shape_uses, 1),
-            *self._readings(available),
-            profile,
-            expected,
-            self._ends(among),
-            self._lemma_ends(among),
-            self._contexts(lexemes, by_lemma),
-            by_lemma,
-            Table.of(self.roots.small.hashes[order], numbers),
+            available=available,
+            template_uses=uses,
+            class_uses=class_uses,
+            usual_templates=templates.by_class.best(uses + lent / (lent + 1), 1),
+            lenders=templates.classes[lenders],
+            mean_frequency=sums(classes, np.log1p(totals[among]), class_count)
+            / np.maximum(class_uses, 1),
+            parses=self._parses(available),
+            slot_labels=slot_labels,
+            label_frequency=label_frequency,
+            slot_shares=shares,
+            expected=self._expected(among, own, totals, shares),
+            lexemes=CountTable(self._key_index, keys.astype(np.int32)[:, None]),
+            lemma_index=(lemma_table := self._lemma_table(among))[0],
+            lemma_templates=lemma_table[1],
+            continuations=Continuations.counted(
+                self._continuations, self._continued, inventory, among
+            ),
         )
 
-    def _readings(self, available: Array) -> tuple[Array, Array, Array, Array]:
-        templates = self.inventory.templates
-        chosen = np.flatnonzero(available)
-        at, forms = members(templates.form_starts, chosen)
-        affixes, cuts = templates.form_affixes[forms], templates.form_cuts[forms]
-        shapes = templates.shapes[chosen[at]]
-        keys = (affixes.astype(np.int64) << 42) + (shapes << 21) + cuts
+    def _keys(self, derivation: Derivation) -> list[tuple[Indices, Hashes]]:
+        """Pairs of a lexeme and a key under which it is counted."""
+        inventory, roots = self.inventory, self.inventory.lexeme_roots
+        templates, used = inventory.templates, inventory.lexeme_templates
+        word_classes = inventory.classes.word_class_ids[inventory.lexeme_classes]
+        by_root = (
+            inventory.classes.ids[inventory.lexeme_classes],
+            templates.tagging_ids[used],
+            templates.table_ids[used],
+        )
+        by_lemma = word_classes, np.zeros_like(word_classes)
+        found = []
+        for words, longest, groups in (
+            (roots, LONGEST_END, by_root),
+            (self._lemmas, LONGEST_LEMMA_END, by_lemma),
+        ):
+            owners, letters = np.nonzero(np.arange(longest + 1) <= words.small.lengths[:, None])
+            endings = words.small.suffix(owners, letters)
+            found += [(owners, ending_key(x[owners], roots.cases[owners], endings)) for x in groups]
+        tags = np.column_stack([word_classes, templates.tag_parts[used]])
+        owners, places = np.nonzero(tags)
+        return found + [
+            (owners, combine(tags[owners, places], x[owners])) for x in derivation.cues.T
+        ]
+
+    def _lemma_table(self, among: Mask) -> tuple[HashIndex, Indices]:
+        commonest_first = np.flatnonzero(among)[np.argsort(-self._frequency[among], kind="stable")]
+        keys, first = np.unique(self._lemmas.small.whole[commonest_first], return_index=True)
+        return HashIndex(keys), np.append(
+            self.inventory.lexeme_templates[commonest_first[first]], -1
+        )
+
+    def _parses(self, available: Mask) -> Parses:
+        inventory, templates = self.inventory, self.inventory.templates
+        forms = np.flatnonzero(available[templates.forms.rows])
+        affixes, classes = (
+            templates.form_affixes[forms],
+            templates.classes[templates.forms.rows[forms]],
+        )
+        keys = affixes.astype(np.int64) * len(inventory.classes.ids) + classes
         _, kept = np.unique(keys, return_index=True)
-        starts = starts_of(affixes[kept], len(self.inventory.endings))
-        return starts, shapes[kept], cuts[kept], templates.form_slots[forms[kept]]
+        counts = np.bincount(affixes[kept], minlength=len(inventory.affixes.listed))
+        return Parses(counts, classes[kept], templates.form_slots[forms[kept]])
 
-    def _ends(self, among: Array) -> Table:
-        templates, used = self.inventory.templates, self.inventory.lexeme_templates
-        rows, ends, capital = self._text_ends(self.roots.small, among, LONGEST_END)
-        shape_marks = self.inventory.shapes.marks[templates.shapes]
-        marks = (shape_marks, templates.taggings, templates.tables)
-        keys = [end_keys(each[used[rows]], capital, ends) for each in marks]
-        return Table.counting(np.concatenate(keys))
+    def _own_tokens(self, among: Mask) -> tuple[Floats, Floats]:
+        """The tokens that each attested form owes to its lexeme, and each lexeme's total.
 
-    def _lemma_ends(self, among: Array) -> Table:
-        rows, ends, capital = self._text_ends(self._lemmas, among, LONGEST_LEMMA_END)
-        classes = self.inventory.shapes.class_marks[self.inventory.lexeme_shapes[rows]]
-        keys = [end_keys(marks, capital, ends) for marks in (np.zeros_like(classes), classes)]
-        return Table.counting(np.concatenate(keys))
+        Homographs first share a form's tokens equally, then by how well their other forms do.
+        """
+        lexemes, forms, words, cases, counts = self.attested
+        cells, counted = words * len(CASES) + cases, among[lexemes]
+        equal = counts * counted / np.maximum(sums(cells, counted)[cells], 1) ** 2
+        strength = (sums(lexemes, np.sqrt(equal), len(among))[lexemes] ** 2 + 1e-3) * counted
+        own = counts * strength / (sums(cells, strength)[cells] + 1e-9)
+        own *= self.inventory.templates.form_slots[forms] != OPTIONAL
+        return own, sums(lexemes, own, len(among))
 
-    def _text_ends(self, texts: Texts, among: Array, longest: int) -> tuple[Array, Array, Array]:
-        rows, letters = texts.every_length(longest)
-        rows, letters = rows[among[rows]], letters[among[rows]]
-        return rows, texts.last(rows, letters), self.roots.capital[rows]
-
-    def _contexts(self, lexemes: Array, by_lemma: Table) -> Table:
-        inventory = self.inventory
-        relatives = find_relatives(inventory, self.evidence, by_lemma, self._lemmas)
-        contexts = relatives.contexts[lexemes]
-        classes = inventory.shapes.class_marks[inventory.lexeme_shapes[lexemes]]
-        parts = inventory.templates.tag_parts[inventory.lexeme_templates[lexemes]]
-        marks = np.column_stack([classes, parts])
-        at, column = np.nonzero(marks)
-        return Table.counting(combine(marks[at, column, None], contexts[at]).ravel())
-
-    def _frequencies(self, among: Array) -> tuple[Array, Array, Array]:
-        """The profile, the expected counts, and each lexeme's count."""
-        inventory, size = self.inventory, self.evidence.index.size
-        lexemes, forms, words, capital, counts = (
-            column[among[self.sightings.lexemes]] for column in self.sightings
-        )
-        slots = inventory.templates.form_slots[forms]
-        cells = 2 * words + capital
-        # Homographs first share a form's tokens equally, then by how well their other forms do.
-        own = counts / np.bincount(cells)[cells] ** 2
-        strength = np.bincount(lexemes, np.sqrt(own), len(among))[lexemes] ** 2 + 1e-3
-        own = counts * strength / np.bincount(cells, strength)[cells] * (slots != OPTIONAL)
-        totals = np.bincount(lexemes, own, len(among))
-        profile = self._profile(slots, own / (totals[lexemes] + 5))
-
-        shares = np.where(slots == OPTIONAL, OPTIONAL_SHARE, profile[slots])
+    def _expected(self, among: Mask, own: Floats, totals: Floats, slot_shares: Floats) -> Floats:
+        lexemes, forms, words, cases, _ = self.attested
+        slots = self.inventory.templates.form_slots[forms]
+        shares = np.where(slots == OPTIONAL, OPTIONAL_SHARE, slot_shares[slots])
         # A form is expected from the lexeme's other forms, or an unknown homograph would hide.
         rate = (totals[lexemes] - own + 1) / np.maximum(1 - shares, 0.1)
-        rate = np.where(shares > 0.99, own + 1, rate)
-        expected = np.bincount(cells, rate * shares, 2 * size).astype(np.float32).reshape(-1, 2)
-        expected[:, 1] += _CAPITALISED_SHARE * expected[:, 0]
-        return profile, expected, totals
+        tokens = np.where(shares > 0.99, own + 1, rate) * shares * among[lexemes]
+        expected = sums(words * len(CASES) + cases, tokens, self.corpus.counts.size)
+        expected = expected.astype(np.float32).reshape(self.corpus.counts.shape)
+        expected[:, CAPITALISED] += _CAPITALISED_SHARE * expected[:, SMALL]
+        expected[:, CAPITALS] += _CAPITALISED_SHARE * expected[:, CAPITALISED]
+        return expected
 
-    def _profile(self, slots: Array, shares: Array) -> Array:
-        shapes = self.inventory.shapes
-        count = len(shapes.slot_affixes)
-        shape_of = np.repeat(np.arange(len(shapes.marks)), shapes.sizes)
-        observed = np.bincount(np.maximum(slots, 0), shares, count)
-        weight = np.bincount(shape_of, observed)[shape_of]
+    def _slot_shares(
+        self, own: Floats, totals: Floats, uses: Counts
+    ) -> tuple[SlotLabels, Floats, Floats]:
+        """Classes with few lexemes borrow their slots' shares from others, by way of labels."""
+        inventory, templates = self.inventory, self.inventory.templates
+        slots, size = inventory.classes.slots, len(inventory.classes.slot_affixes)
+        attested_slots = np.maximum(templates.form_slots[self.attested.forms], 0)
+        observed = sums(attested_slots, own / (totals[self.attested.lexemes] + 5), size)
+        evidence = slots.reduce(np.add, observed)
 
-        # Shapes with few lexemes borrow from others by way of tags, which share a slot's tokens.
-        tagged, tags = shapes.tagged_slots, shapes.slot_tags
-        by_tag = np.ones(tags.max(initial=0) + 1)
-        for _ in range(4):
-            by_slot = np.bincount(tagged, by_tag[tags], count)
-            credit = observed[tagged] * by_tag[tags] / by_slot[tagged]
-            by_tag = (np.bincount(tags, credit) + 0.01) / (np.bincount(tags, weight[tagged]) + 1)
-        by_slot = np.bincount(tagged, by_tag[tags], count)
-        prior = by_slot / np.bincount(shape_of, by_slot)[shape_of]
-        profile: Array = (observed + _TAG_PRIOR * prior) / (weight + _TAG_PRIOR)
-        doubt = _EVEN_PRIOR / (_EVEN_PRIOR + observed.sum())
-        profile += doubt * (1 / shapes.sizes[shape_of] - profile)
-        return profile.astype(np.float32)
+        forms = np.flatnonzero(templates.form_slots != OPTIONAL)
+        owners, items = inventory.readings.pairs(templates.form_readings[forms])
+        keys = templates.form_slots[forms[owners]].astype(np.int64) * len(inventory.labels)
+        pairs, places = np.unique(keys + inventory.reading_labels[items], return_inverse=True)
+        slot, label = np.divmod(pairs, len(inventory.labels))
+        weight = templates.by_class.softmax(np.log(uses + 0.1))  # of each template in its class
+        having = sums(places, weight[templates.forms.rows[forms[owners]]])
+
+        # Expectation maximisation: a slot's tokens go to its labels as those are frequent.
+        frequency = np.ones(len(inventory.labels))
+        for _ in range(5):
+            due = sums(slot, having * frequency[label], size)
+            part = having * frequency[label] / due[slot]
+            tokens = sums(label, observed[slot] * part, len(frequency))
+            frequency = (tokens + 0.01) / (sums(label, having * evidence[slot], len(frequency)) + 1)
+        prior = due / slots.reduce(np.add, due)
+        shares = (observed + _LABEL_PRIOR * prior) / (evidence + _LABEL_PRIOR)
+        shares += (
+            _EVEN_PRIOR / (_EVEN_PRIOR + observed.sum()) * (1 / slots.lengths[slots.rows] - shares)
+        )
+        kept = part > 0.01
+        labels = SlotLabels(
+            np.bincount(slot[kept], minlength=size), label[kept], part[kept].astype(np.float32)
+        )
+        return labels, frequency, shares.astype(np.float32)

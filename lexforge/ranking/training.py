@@ -1,146 +1,126 @@
-"""Fitting the model on the lexicon itself, a hidden fold at a time.
+"""Fitting the model, on hidden lexemes of the lexicon and on sure words of the corpus.
 
-Statistics always come from the other folds. With leave-one-out counts instead, the models would
+Statistics always come from the other folds. With leave-one-out counts instead, the trees would
 read the answer off the count that is one short.
 """
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from lexforge import progress
-from lexforge.ranking.answers import Answers
-from lexforge.ranking.arrays import Array, Runs
-from lexforge.ranking.calibration import calibrate
-from lexforge.ranking.candidates import Knowledge, propose, table_options
-from lexforge.ranking.examples import FOLDS, Examples, folds_of, varied_forms
-from lexforge.ranking.lists import Lists
-from lexforge.ranking.model import CONTENDERS, Model, Scorers
-from lexforge.ranking.network import fit_network
-from lexforge.ranking.queries import WORDS_AT_A_TIME
-from lexforge.ranking.shape_lists import shape_lists
-from lexforge.ranking.statistics import Census
-from lexforge.ranking.table_lists import table_lists
-from lexforge.ranking.trees import fit_trees
+from lexforge.learning.arrays import Indices, Mask, sums
+from lexforge.ranking.choices import class_choices, table_choices
+from lexforge.ranking.contexts import Contexts
+from lexforge.ranking.examples import FOLDS, AnswerKey, Examples, Pool, folds_of, queue_like_forms
+from lexforge.ranking.model import Model
+from lexforge.ranking.proposals import propose, table_options
+from lexforge.ranking.scorer import Labelled, Scorer
+from lexforge.ranking.self_training import sure_lexemes
+from lexforge.ranking.statistics import Knowledge, LexemeCounter
+from lexforge.ranking.words import SMALL
 
-_MOST_LEXEMES = 40_000  # to learn from, however large the lexicon
-_FEWEST_LEXEMES = 1000
-_FEWEST_SOLVED = 100
-_NETWORKS = 4
-
-
-class Lessons(NamedTuple):
-    """Lists with their right rows."""
-
-    examples: Examples
-    shapes: Lists  # owned by the examples
-    right_shapes: Array
-    tables: Lists
-    right_tables: Array
+FEWEST_LEXEMES = 1000
+TEST_FOLD = 0  # never learnt from
+_LEXICON_EXAMPLES = 40_000
+_CORPUS_EXAMPLES = 16_000
+_MOST_PER_LEXEME = 4
+_NAME_SHARE = 0.3
+_CORPUS_NAME_SHARE = 0.5
+_REVIEWED_WEIGHT = 20
+_CLASS_TREES, _TABLE_TREES = 200, 100
 
 
-def fit(census: Census, continuations: list[str], reviewed: Collection[str]) -> Model:
-    """`reviewed` are lemmas that people accepted: the best examples of what will be asked."""
-    inventory, scorers = census.inventory, Scorers(continuations, [], None, [])
-    size, chosen = len(inventory.lemmas), _choose_lexemes(census, reviewed)
-    held_out = [0] if size >= _FEWEST_LEXEMES else list(range(FOLDS))
-    if studied := [fold for fold in range(FOLDS) if fold not in held_out]:
-        with progress.task("Hiding lexemes to learn from", len(studied)) as advance:
-            lessons = _lessons(census, scorers, studied, chosen, advance)
-        # There is nothing to learn if, say, no two lexemes share a paradigm.
-        if lessons.right_shapes.sum() >= _FEWEST_SOLVED:
-            scorers = _fit_scorers(scorers, lessons)
-        del lessons
-
-    with progress.task("Calibrating on held-out lexemes", len(held_out)) as advance:
-        test = _lessons(census, scorers, held_out, chosen, advance)
-    scores = scorers.score(test.shapes, test.examples.counts > 0)
-    calibration = calibrate(scores, test.right_shapes)
-    chances = calibration.probabilities(scores)
-    leaders = Runs(scores.word).best(chances, 1)
-    leaders = leaders[test.examples.first[scores.word[leaders]]]
-    right, tokens = test.right_shapes[leaders], census.evidence.token_count
-    return Model(scorers, calibration, held_out, right, size, tokens)
+class TrainingSet(NamedTuple):
+    classes: list[Labelled]
+    tables: list[Labelled]
 
 
-def hide_folds(census: Census, folds: list[int]) -> Iterator[tuple[int, Array, Knowledge]]:
-    """Each fold, which lexemes are in it, and what is known without them."""
-    inventory = census.inventory
+def fit(
+    counter: LexemeCounter, knowledge: Knowledge, forms: Sequence[str], reviewed: Collection[str]
+) -> Model:
+    """`forms` are the corpus's, commonest first. `reviewed` are lemmas that people accepted."""
+    size, scorers = len(knowledge.inventory.lemmas), (Scorer(), Scorer())
+    if size >= FEWEST_LEXEMES:
+        classes, tables = training_set(counter, knowledge, forms, reviewed)
+        with progress.task("Fitting the trees"):
+            scorers = Scorer.fitted(classes, _CLASS_TREES), Scorer.fitted(tables, _TABLE_TREES)
+    return Model(*scorers, size, len(reviewed), knowledge.corpus.token_count)
+
+
+def hidden_folds(
+    counter: LexemeCounter, contexts: Contexts, folds: Collection[int]
+) -> Iterator[tuple[Mask, Knowledge]]:
+    """The lexemes of each fold, and what is known without them."""
+    inventory = counter.inventory
     fold_of = folds_of(inventory)
-    # No pronoun is ever asked about, so none is hidden.
-    is_open = ~inventory.shapes.closed[inventory.lexeme_shapes]
     for fold in folds:
-        hidden = (fold_of == fold) & is_open
-        yield fold, hidden, Knowledge(inventory, census.evidence, census.count(~hidden))
+        hidden = (fold_of == fold) & ~inventory.classes.closed[inventory.lexeme_classes]
+        yield hidden, Knowledge(inventory, counter.corpus, contexts, counter.count(~hidden))
 
 
-def batches(examples: Examples) -> Iterator[Examples]:
-    """At least one, even if it is empty."""
-    rows = np.arange(len(examples.lexemes))
-    return map(examples.take, np.array_split(rows, len(rows) // WORDS_AT_A_TIME + 1))
+def training_set(
+    counter: LexemeCounter, knowledge: Knowledge, forms: Sequence[str], reviewed: Collection[str]
+) -> TrainingSet:
+    inventory, random = knowledge.inventory, np.random.default_rng(0)
+    found, key, known = TrainingSet([], []), AnswerKey(inventory), Pool.of_lexicon(counter)
+    # Reviewers' words came from the queue, so they are the best examples of what will be asked.
+    is_reviewed = np.array([lemma in reviewed for lemma in inventory.lemmas], bool)
+    drawn = _draw(known, _LEXICON_EXAMPLES, _NAME_SHARE, is_reviewed, random)
+    folds = hidden_folds(counter, knowledge.contexts, sorted(set(range(FOLDS)) - {TEST_FOLD}))
+    for hidden, rest in progress.track(folds, "Hiding lexemes to learn from", FOLDS - 1):
+        for examples in queue_like_forms(known, rest, drawn[hidden[drawn]], random).batches():
+            classes, tables = _from_lexicon(rest, key, examples)
+            found.classes.append(classes)
+            found.tables.append(tables)
+    with progress.task("Learning from the corpus's unknown words"):
+        sure = sure_lexemes(knowledge, forms)
+        drawn = _draw(
+            sure, _CORPUS_EXAMPLES, _CORPUS_NAME_SHARE, np.zeros(len(sure.roots), bool), random
+        )
+        for examples in queue_like_forms(sure, knowledge, drawn, random).batches():
+            found.classes.append(_from_corpus(knowledge, sure, examples))
+    return found
 
 
-def _fit_scorers(scorers: Scorers, lessons: Lessons) -> Scorers:
-    shapes, tables = [], []
-    for seed in progress.track(range(_NETWORKS), "Fitting the networks", _NETWORKS):
-        shapes.append(fit_network(lessons.shapes, lessons.right_shapes, seed))
-        tables.append(fit_network(lessons.tables, lessons.right_tables, seed))
-    with progress.task("Fitting the trees"):
-        # Trees cost the most to fit, and thinned examples only repeat the others.
-        thinned = (lessons.examples.exposure > 0) & (lessons.examples.exposure < 1)
-        rows = np.flatnonzero(~thinned[lessons.shapes.owner])
-        parts = np.array_split(rows, len(rows) // 10_000 + 1)
-        scores = np.concatenate([shapes[0].score(lessons.shapes.take(part)) for part in parts])
-        rows = rows[Runs(lessons.shapes.owner[rows]).best(scores, CONTENDERS)]
-        trees = fit_trees(lessons.shapes.features[rows], lessons.right_shapes[rows])
-    return replace(scorers, shapes=shapes, trees=trees, tables=tables)
+def _draw(
+    pool: Pool, count: int, name_share: float, preferred: Mask, random: np.random.Generator
+) -> Indices:
+    """About `count` lexemes, some several times. Names get their share, however few they are."""
+    weights = np.where(pool.tokens > 0, 1, 0.1) * np.where(preferred, _REVIEWED_WEIGHT, 1)
+    is_name = pool.roots.cases != SMALL
+    for group, share in ((is_name, name_share), (~is_name, 1 - name_share)):
+        weights[group] *= share / max(weights[group].sum(), 1)
+    times = np.minimum(weights * count, _MOST_PER_LEXEME)
+    return np.arange(len(times)).repeat((times + random.random(len(times))).astype(int))
 
 
-def _choose_lexemes(census: Census, reviewed: Collection[str]) -> Array:
-    """Words seen once or never teach little about evidence, so they are the first to be spared."""
-    lemmas, seen = census.inventory.lemmas, census.sightings
-    merit = np.random.default_rng(0).random(len(lemmas))
-    merit[seen.lexemes[seen.counts >= 3]] += 0.7
-    merit[np.array([lemma in reviewed for lemma in lemmas], bool)] += 2
-    chosen = np.zeros(len(lemmas), bool)
-    chosen[np.argsort(-merit)[:_MOST_LEXEMES]] = True
-    return chosen
+def _from_lexicon(
+    knowledge: Knowledge, key: AnswerKey, examples: Examples
+) -> tuple[Labelled, Labelled]:
+    inventory, queries = knowledge.inventory, examples.queries()
+    proposals, roots = propose(knowledge, examples.words)
+    proposals, classes = class_choices(knowledge, queries, proposals, roots)
+    ids = inventory.classes.ids[proposals.inflection_class]
+    right_classes = key.has(roots, proposals.root, proposals.inflection_class, ids)
 
-
-def _lessons(
-    census: Census,
-    scorers: Scorers,
-    folds: list[int],
-    chosen: Array,
-    advance: Callable[[float], None],
-) -> Lessons:
-    answers, parts = Answers(census.inventory), []
-    for fold, hidden, knowledge in hide_folds(census, folds):
-        examples = varied_forms(census, knowledge, hidden & chosen, seed=fold)
-        parts += [_lesson(knowledge, scorers, answers, batch) for batch in batches(examples)]
-        advance(1)
-    asked, shapes, right_shapes, tables, right_tables = zip(*parts, strict=True)
-    return Lessons(
-        Examples._make(map(np.concatenate, zip(*asked, strict=True))),
-        Lists.join(shapes, [len(each.lexemes) for each in asked]),
-        np.concatenate(right_shapes),
-        Lists.join(tables, [len(each.signature) for each in tables]),
-        np.concatenate(right_tables),
+    proposals = proposals.take(right_classes)
+    owners, templates = table_options(knowledge, proposals, roots, queries.words, None)
+    tables = table_choices(knowledge, queries, proposals, roots, owners, templates)
+    whole, tagged = (
+        key.has(roots, proposals.root[owners], proposals.inflection_class[owners], ids[templates])
+        for ids in (inventory.templates.table_ids, inventory.templates.tagging_ids)
     )
+    right_tables = np.where(sums(owners, whole)[owners] > 0, whole, tagged)
+    return Labelled(classes, right_classes), Labelled(tables, right_tables)
 
 
-def _lesson(
-    knowledge: Knowledge, scorers: Scorers, answers: Answers, examples: Examples
-) -> Lessons:
-    queries, continuations = examples.queries(), scorers.continuation_texts
-    proposals, roots = propose(knowledge, queries.words)
-    proposals, shapes = shape_lists(knowledge, queries, proposals, roots, continuations)
-    lemmas = answers.lemmas(roots, proposals.root, proposals.shape)
-    right_shapes = answers.has_shape(lemmas, proposals.shape)
-
-    proposals, lemmas = proposals.take(right_shapes), lemmas[right_shapes]
-    at, template = table_options(knowledge, proposals, roots, queries.hashes)
-    tables = table_lists(knowledge, queries, proposals, roots, continuations, at, template)
-    return Lessons(examples, shapes, right_shapes, tables, answers.has_table(lemmas[at], template))
+def _from_corpus(knowledge: Knowledge, sure: Pool, examples: Examples) -> Labelled:
+    """Only the lemma is sure, so every class that gives it is right."""
+    inventory = knowledge.inventory
+    proposals, roots = propose(knowledge, examples.words)
+    proposals, classes = class_choices(knowledge, examples.queries(), proposals, roots)
+    proposed = inventory.lemmas_of(roots, proposals.root, proposals.inflection_class)
+    wanted = np.array(sure.lemmas(inventory, examples.lexemes), object)[proposals.word]
+    return Labelled(classes, np.array(proposed, object) == wanted)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from lexforge.lexicon import Entry, Lexeme
-from lexforge.store import schema, settings
+from lexforge.store import paradigms, schema, settings
 from lexforge.store.schema import batches, entries, lexemes
 
 Condition = sa.ColumnElement[bool]
@@ -148,6 +148,7 @@ def count_entries(db: sa.Connection) -> int:
 
 def add(db: sa.Connection, new: Sequence[Lexeme], origin: Origin) -> list[Lexeme]:
     """Store lexemes made here, and return them with their ids. `editing` checks them first."""
+    paradigms.add_retagged(db, {entry.paradigm for lexeme in new for entry in lexeme.entries})
     ids = insert(db, new, origin, settings.next_revision(db), source_id=None)
     db.execute(sa.update(lexemes).where(lexemes.c.id >= ids.start).values(added_at=schema.now()))
     return [lexeme._replace(id=id_) for lexeme, id_ in zip(new, ids, strict=True)]

@@ -8,6 +8,7 @@ import orjson
 import sqlalchemy as sa
 
 from lexforge.lexicon import Paradigm, Pattern, Row
+from lexforge.lexicon.retagging import Retagging
 from lexforge.store import records, schema, settings
 from lexforge.store.records import Derivation
 from lexforge.store.schema import batches, paradigms
@@ -43,10 +44,12 @@ def load(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> StoredParadi
 
 
 def by_names(db: sa.Connection, wanted: Collection[str]) -> StoredParadigms:
+    """Those that are stored, and the bases of those that are made by retagging."""
     query = sa.select(*paradigms.c["name", "endings"])
+    bases = {each.base for each in map(Retagging.named, wanted) if each}
     return StoredParadigms(
         row
-        for batch in batches(wanted)
+        for batch in batches(bases.union(wanted))
         for row in db.execute(query.where(paradigms.c.name.in_(batch)))
     )
 
@@ -76,6 +79,15 @@ def add(db: sa.Connection, paradigm: Paradigm, derivation: Derivation | None = N
     insert(db, [paradigm], settings.next_revision(db), source_id=None)
     if derivation:
         update(db, paradigm, derivation)
+
+
+def add_retagged(db: sa.Connection, wanted: Collection[str]) -> None:
+    """Store those of the named paradigms that are new and made by retagging."""
+    retaggings = {name: found for name in wanted if (found := Retagging.named(name))}
+    stored = by_names(db, retaggings)
+    for name, retagging in sorted(retaggings.items()):
+        if name not in stored:
+            add(db, retagging.applied(stored[retagging.base]))
 
 
 def insert(

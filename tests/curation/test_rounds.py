@@ -160,14 +160,9 @@ def test_the_command_reports_as_text_and_json(project, run):
     assert "store itself" in run("round", "--report", "lexforge.db", fails=True).stderr
 
 
-@pytest.mark.parametrize(("least_growth", "growth_of_fit"), [(0.5, 0), (0.001, 1)])
-def test_a_round_counts_every_new_lexeme_and_refits_after_enough(
-    project, monkeypatch, least_growth, growth_of_fit
-):
-    monkeypatch.setattr(rounds, "_GROWTH_TO_REFIT", least_growth)
+def test_a_round_counts_a_new_lexeme_without_a_refit(project):
     size = load_ranker(project).model.lexeme_count
-    add_lexeme(project, "palačinka", like="žena")
-    run_round(project, 10)
+    add_lexeme(project, "romobil", like="grad")
+    run_round(project)
     ranker = last_ranker(project)
-    assert len(ranker.inventory.lemmas) == size + 1
-    assert ranker.model.lexeme_count == size + growth_of_fit
+    assert (len(ranker.inventory.lemmas), ranker.model.lexeme_count) == (size + 1, size)

@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 
@@ -10,7 +9,7 @@ from lexforge.curation.adding import add_lexeme, store_lexemes
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Entry, Lexeme, Paradigm, Row
 from lexforge.project import Project
-from lexforge.ranking import building, load_ranker
+from lexforge.ranking import Prediction, building, load_ranker
 from lexforge.store import lexemes, paradigms
 from lexforge.store.lexemes import Origin, State
 
@@ -80,16 +79,15 @@ def test_two_processes_may_train_at_once(project, no_refit):
     assert first(project, "skrolati").lexeme.lemma == "skrolati"
 
 
-def test_a_saved_ranker_is_plain_arrays_and_needs_no_scikit_learn(trained):
+def test_a_saved_ranker_is_plain_arrays_and_answers_alike_in_another_process(trained):
     with np.load(trained.build_path(building.FILE_NAME), allow_pickle=False) as saved:
-        assert saved["ranker.model.scorers.trees.leaves"].size
+        assert b"leaf_value" in saved["json"].tobytes()
     script = (
-        "import sys, lexforge\n"
-        "print(lexforge.load_ranker(lexforge.Project()).predict(['lotega'])[0].to_json())\n"
-        "assert 'sklearn' not in sys.modules and 'scipy' not in sys.modules"
+        "import lexforge\n"
+        "print(lexforge.load_ranker(lexforge.Project()).predict(['lotega'])[0].to_json())"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert json.loads(printed)[1][0][1] == pytest.approx(first(trained, "lotega").probability)
+    assert Prediction.from_json(printed).candidates[0] == first(trained, "lotega")
 
 
 def test_a_lexicon_with_nothing_to_inflect_like_is_refused(project_of):

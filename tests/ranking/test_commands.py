@@ -35,7 +35,7 @@ def test_predict_says_when_a_word_is_known(project, run):
 
 
 def test_train_and_evaluate(project, run):
-    assert "held-out" in run("train").stdout
+    assert "Trained on 414 lexemes" in run("train").stdout
     rows = [json.loads(line) for line in run("evaluate", "--format=jsonl").stdout.splitlines()]
     assert [row["word_class"] for row in rows[:2]] == ["all", "n"]
     assert rows[0]["forms@1"] < rows[0]["forms@5"]

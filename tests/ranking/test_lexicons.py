@@ -61,8 +61,8 @@ def test_serbian_words_and_hints_may_be_typed_in_cyrillic(tmp_path, run):
 
 
 def test_a_large_lexicon_that_teaches_nothing_keeps_the_fixed_weights(project_of, invented):
-    conjunctions = spreadsheet([lemma for lemma, _ in invented[0]], {"Cc": ""})
-    project = project_of("closed.tsv", conjunctions + "žena\tžena\tNcfsn\nžene\tžena\tNcfsg\n")
+    pronouns = spreadsheet([lemma for lemma, _ in invented[0]], {"Pd-msn": "", "Pd-msg": "g"})
+    project = project_of("closed.tsv", pronouns + "žena\tžena\tNcfsn\nžene\tžena\tNcfsg\n")
     with warnings.catch_warnings(action="error"):
         assert first_table(project, "ribe") == {"riba": "Ncfsn", "ribe": "Ncfsg"}
 

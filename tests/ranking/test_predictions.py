@@ -162,9 +162,11 @@ def test_hints_rule_candidates_out(project):
         first(project, "bloga", word_class="vblx")
 
 
-def test_closed_classes_are_offered_only_on_request(project):
-    [prediction] = load_ranker(project).predict(["bloga"], top=30)
-    assert not {"pr", "prn", "cnjcoo"} & {each.lexeme.word_class for each in prediction.candidates}
+def test_a_conjunction_may_be_new_but_a_pronoun_is_offered_only_on_request(project):
+    [prediction] = load_ranker(project).predict(["negoli"], top=30)
+    assert {"prn", "cnjsub"} & {each.lexeme.word_class for each in prediction.candidates} == {
+        "cnjsub"
+    }
     assert first(project, "bloga", word_class="pr").lexeme.word_class == "pr"
 
 

@@ -1,0 +1,155 @@
+"""Features from other words: known lemmas and corpus words that end or begin like this one."""
+
+import numpy as np
+
+from lexforge.learning.arrays import Floats, Hashes, Indices, NamedArrays, Scores, numbered, sums
+from lexforge.learning.hashing import combine
+from lexforge.ranking.cues import Derivation, derivation_of
+from lexforge.ranking.proposals import Proposals
+from lexforge.ranking.queries import Queries, look_up
+from lexforge.ranking.statistics import LONGEST_END, LONGEST_LEMMA_END, Knowledge, ending_key
+from lexforge.ranking.words import Words
+
+_MAIN_SHARE = 0.01  # of a lexeme's tokens; rarer forms have few analogues
+_LETTERS = np.arange(LONGEST_END + 1)
+
+
+def lemma_features(knowledge: Knowledge, proposals: Proposals, roots: Words) -> NamedArrays:
+    """How the known lemmas that end like this one inflect."""
+    inventory, root, own = knowledge.inventory, proposals.root[:, None], proposals.lexemes
+    affixes = inventory.classes.lemma_affixes[proposals.inflection_class, None]
+    endings = inventory.affixes.endings.join(roots.small.suffix(root, _LETTERS), affixes)
+    affix_lengths = inventory.affixes.endings.lengths[affixes]
+    within = np.minimum(roots.small.lengths[root], LONGEST_LEMMA_END - affix_lengths) >= _LETTERS
+    word_classes = inventory.classes.word_class_ids[proposals.inflection_class, None]
+    of_word_class, of_any = (
+        knowledge.lexeme_counts(ending_key(each, roots.cases[root], endings)) * within
+        for each in (word_classes, np.zeros_like(word_classes))
+    )
+    own, start = own * within, np.full(len(root), 1e-3)
+    by_lemma, in_word_class = (
+        interpolate(own, of_any, start),
+        interpolate(own, of_word_class, start),
+    )
+    return {
+        **{f"by_lemma_{n}": by_lemma[:, n] for n in (1, 2, 4, 8)},
+        **{f"in_word_class_{n}": in_word_class[:, n] for n in (1, 3, 8)},
+        **{f"word_class_count_{n}": np.log1p(of_word_class[:, n]) for n in (0, 1, 2, 3, 5)},
+        **{f"class_count_{n}": np.log1p(own[:, n]) for n in (0, 1, 2, 3)},
+        "lent_count_2": np.log1p(proposals.lent[:, 2]),
+        "longest": (own > 0).sum(axis=1),
+        "word_class_by_lemma": interpolate(of_word_class, of_any, start)[:, -1],
+        "shared_lemma_end": (of_word_class > 0).sum(axis=1) + affix_lengths[:, 0],
+        "outshared": (of_any > 0).sum(axis=1) - (own > 0).sum(axis=1),
+    }
+
+
+def derivation_features(
+    knowledge: Knowledge, proposals: Proposals, roots: Words, templates: Indices
+) -> NamedArrays:
+    """Whether the lemma's prefix and base favour each template's tags: perfective, animate."""
+    inventory, corpus, _, statistics = knowledge
+    affixes = inventory.classes.lemma_affixes[proposals.inflection_class]
+    pairs, rows = numbered(zip(affixes.tolist(), proposals.root.tolist(), strict=True))
+    lemmas = Words([inventory.affixes.spell(affix, roots.texts[root]) for affix, root in pairs])
+    found = derivation_of(
+        lemmas, inventory, corpus, statistics.lemma_index, statistics.lemma_templates
+    )
+    lengths, bases, cues = Derivation._make(column[rows] for column in found)
+
+    parts = inventory.templates.tag_parts[templates]
+    owners, places = np.nonzero(parts)
+    word_classes = inventory.classes.word_class_ids[proposals.inflection_class]
+    of_word_class = knowledge.lexeme_counts(combine(word_classes[:, None], cues))[owners]
+    of_part = knowledge.lexeme_counts(combine(parts[owners, places, None], cues[owners]))
+    usual = (of_part[:, :1] + 0.5) / (of_word_class[:, :1] + 1)
+    lift = np.log((of_part / usual + 4) / (of_word_class + 4))
+    base_classes, taggings = inventory.templates.classes[bases], inventory.templates.tagging_ids
+    tables = inventory.templates.table_ids
+    features = {f"cue_{n}": sums(owners, lift[:, n], len(rows)) for n in range(1, lift.shape[1])}
+    return features | {
+        "cue_sum": sum(features.values()),
+        "base_length": lengths,
+        "base_word_class": lengths
+        * (inventory.classes.word_class_ids[base_classes] == word_classes),
+        "base_class": lengths * (base_classes == proposals.inflection_class),
+        "base_tagging": lengths * (taggings[bases] == taggings[templates]),
+        "base_table": lengths * (tables[bases] == tables[templates]),
+        "lemma_known": statistics.lemma_templates[statistics.lemma_index.find(lemmas.small.whole)][
+            rows
+        ]
+        >= 0,
+        "prefixed_relatives": np.log1p(
+            knowledge.lexeme_counts(
+                ending_key(word_classes, lemmas.cases[rows], lemmas.small.whole[rows])
+            )
+        ),
+    }
+
+
+def continuation_features(
+    knowledge: Knowledge, queries: Queries, proposals: Proposals, roots: Words, templates: Indices
+) -> NamedArrays:
+    """Whether the corpus's other words with this root suit the class and the kind of word."""
+    corpus, continuations = knowledge.corpus, knowledge.statistics.continuations
+    root, first, places = np.unique(proposals.root, return_index=True, return_inverse=True)
+    every = np.arange(len(continuations.texts))
+    words = corpus.index.find(continuations.hashed.join(roots.small.whole[root, None], every))
+    rows, columns = np.nonzero(words != corpus.absent)
+    askers, cases = proposals.word[first[rows]], roots.cases[root[rows]]
+    seen = look_up(knowledge, queries, askers, words[rows, columns], cases)
+    new, known = np.zeros((2, *words.shape), np.float32)
+    new[rows, columns] = (seen.own > 0) & (seen.expected == 0)
+    known[rows, columns] = (seen.own > 0) & (seen.expected > 0)
+    new, known = new[places], known[places]
+    by_class = continuations.by_class[proposals.inflection_class]
+    by_kind = continuations.by_kind[knowledge.inventory.templates.kinds[templates]]
+    return {
+        "continued_class": (new * by_class).sum(axis=1),
+        "continued_kind": (new * by_kind).sum(axis=1),
+        "continued_known_class": (known * by_class).sum(axis=1),
+        "continued_known_kind": (known * by_kind).sum(axis=1),
+        "continued": new.sum(axis=1),
+        "continued_known": known.sum(axis=1),
+    }
+
+
+def corpus_ending_features(knowledge: Knowledge, proposals: Proposals, roots: Words) -> NamedArrays:
+    """Whether other words of the corpus that end like the root take the class's endings.
+
+    Most words in -grafa have a form in -grafom and none in -grafama, known to the lexicon or not.
+    """
+    inventory, corpus, _, statistics = knowledge
+    classes, size = inventory.classes, len(proposals.root)
+    owners, slots = classes.slots.pairs(proposals.inflection_class)
+    main = (statistics.slot_shares[slots] > _MAIN_SHARE) | (slots == proposals.slot[owners])
+    owners, slots = owners[main], slots[main]
+    share, is_query = statistics.slot_shares[slots], slots == proposals.slot[owners]
+    is_lemma = slots == classes.lemma_slots[proposals.inflection_class[owners]]
+    features = {}
+    for letters in (2, 3, 4):
+        ends = roots.small.suffix(proposals.root, letters)[owners]
+        endings = inventory.affixes.endings.join(ends, classes.slot_affixes[slots])
+        types = np.log1p(corpus.endings[endings][:, 0])
+        query = sums(owners, types * is_query, size)
+        rarer = np.minimum(types - query[owners], 0)
+        features[f"analogues_{letters}"] = query
+        features[f"lemma_analogues_{letters}"] = sums(owners, types * is_lemma, size) - query
+        features[f"form_analogues_{letters}"] = sums(owners, rarer * share, size)
+        features[f"rare_analogues_{letters}"] = sums(owners, rarer**2 * share**0.5, size) ** 0.5
+    return features
+
+
+def lexemes_by_ending(knowledge: Knowledge, roots: Words, root: Indices, groups: Hashes) -> Floats:
+    """[root, n]: how many lexemes of its group share its letter case and its last n letters."""
+    rows = root[:, None]
+    keys = ending_key(groups[:, None], roots.cases[rows], roots.small.suffix(rows, _LETTERS))
+    return np.asarray(knowledge.lexeme_counts(keys) * (roots.small.lengths[rows] >= _LETTERS))
+
+
+def interpolate(counts: Floats, totals: Floats, start: Floats) -> Scores:
+    """Log shares among ever longer endings, each leaning on the one before."""
+    found = np.empty(counts.shape, np.float32)
+    for letters in range(counts.shape[1]):
+        found[:, letters] = start = (counts[:, letters] + 2 * start) / (totals[:, letters] + 2)
+    return np.asarray(np.log(found + np.float32(1e-9)))

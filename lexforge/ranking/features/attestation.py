@@ -1,0 +1,194 @@
+"""How well the corpus bears out each proposal: which forms occur, and in what proportions."""
+
+import numpy as np
+
+from lexforge.learning.arrays import Floats, Indices, Mask, NamedArrays, Ragged, Scores, sums
+from lexforge.learning.hashing import combine
+from lexforge.ranking.inventory import OPTIONAL
+from lexforge.ranking.proposals import Proposals
+from lexforge.ranking.queries import Queries, look_up
+from lexforge.ranking.statistics import OPTIONAL_SHARE, Knowledge
+from lexforge.ranking.words import CAPITALISED, SMALL, Words
+
+
+class ProposedForms:
+    """A row for each form of a proposal that the corpus has. `owners` tells whose it is.
+
+    A form is `known` if a lexeme of the lexicon has it too. Only the `new` tokens, those of other
+    forms, are sure to be the proposal's own, so they set its `rate`: its likely number of tokens.
+    """
+
+    def __init__(
+        self, knowledge: Knowledge, queries: Queries, proposals: Proposals, roots: Words
+    ) -> None:
+        inventory, corpus, _, statistics = knowledge
+        classes = inventory.classes
+        every_owner, every_slot = classes.slots.pairs(proposals.inflection_class)
+        affixes = classes.slot_affixes[every_slot]
+        words = corpus.index.find(
+            inventory.affixes.attach(affixes, roots, proposals.root[every_owner])
+        )
+        rows = np.flatnonzero(words != corpus.absent)
+        self.table_sizes = classes.slot_counts[proposals.inflection_class]
+        self.owners, self.slots, self.words = every_owner[rows], every_slot[rows], words[rows]
+
+        self.cases, askers = roots.cases[proposals.root][self.owners], proposals.word[self.owners]
+        self.seen = seen = look_up(knowledge, queries, askers, self.words, self.cases)
+        self.other_case = seen.counts.sum(axis=1) - seen.own
+        # In a small corpus, a common word's form may have been seen only at a sentence's start.
+        unclaimed = statistics.expected[self.words, CAPITALISED] == 0
+        in_small_letters = queries.words.cases[askers] == SMALL
+        self.count = np.maximum(seen.own, (self.other_case > 0) & unclaimed & in_small_letters)
+        self.attested, self.known = self.count > 0, seen.expected > 0
+        self.new = self.count * ~self.known
+        self.share = statistics.slot_shares[self.slots]
+
+        self.known_share = self.total(self.share * self.known)
+        self.free_share = np.maximum(1 - self.known_share, 0.02)
+        # Square roots keep one frequent homograph from setting the lexeme's frequency.
+        self.rate = (self.total(np.sqrt(self.new * self.share)) / self.free_share) ** 2
+
+        # For every slot, attested or not: the logarithm of the tokens that are due and absent.
+        missing = np.log1p(self.rate[every_owner] * statistics.slot_shares[every_slot])
+        missing[rows[self.attested]] = 0
+        starts = Ragged(self.table_sizes).starts
+        self.missing = np.add.reduceat(missing, starts)
+        self.worst_missing = np.maximum.reduceat(missing, starts)
+
+    def total(self, values: Floats | Mask) -> Floats:
+        """For each proposal, the sum over its forms."""
+        return sums(self.owners, values, len(self.table_sizes)).astype(np.float32)
+
+    def greatest(self, values: Floats) -> Floats:
+        """For each proposal, the greatest value of its forms, or 0."""
+        found = np.zeros(len(self.table_sizes), np.float32)
+        np.maximum.at(found, self.owners, values.astype(np.float32))
+        return found
+
+
+def prior_features(forms: ProposedForms, proposals: Proposals, knowledge: Knowledge) -> NamedArrays:
+    """The few that the prior needs."""
+    total, share, count, new = forms.total, forms.share, forms.count, forms.new
+    shares = knowledge.statistics.slot_shares[proposals.slot]
+    return {
+        "new_weight": np.log1p(total(np.log1p(new))),
+        "overlap": np.sqrt(forms.rate / (total(new) + 1e-3) * forms.free_share),
+        "overlap_with_known": total(np.sqrt(count * share)) / np.sqrt(total(count) + 1e-3),
+        "missing": np.log1p(forms.missing),
+        "attested_part": total(forms.attested) / forms.table_sizes,
+        "query_share": np.log(np.where(proposals.slot == OPTIONAL, OPTIONAL_SHARE, shares)),
+        "is_lemma": proposals.slot
+        == knowledge.inventory.classes.lemma_slots[proposals.inflection_class],
+    }
+
+
+def support_features(forms: ProposedForms) -> NamedArrays:
+    """How much of the table the corpus has."""
+    total, share, count, new = forms.total, forms.share, forms.count, forms.new
+    excess = np.maximum(count - 4 * forms.seen.expected - 2, 0) * forms.known
+    return {
+        "new_forms": np.log1p(total(new > 0)),
+        "new_tokens": np.log1p(total(new)),
+        "new_share": total(share * (new > 0)),
+        "known_forms": np.log1p(total(forms.known)),
+        "known_share": forms.known_share,
+        "known_tokens": np.log1p(total(count * forms.known)),
+        "excess": np.log1p(total(np.log1p(excess))),
+        "excess_share": total(share * (excess > 0)),
+        "attested_share": total(share * forms.attested),
+        "rate": np.log1p(forms.rate),
+    }
+
+
+def misfit_features(forms: ProposedForms) -> NamedArrays:
+    """How far the counts are from the proportions that the class's lexemes usually have."""
+    total, share, count, new = forms.total, forms.share, forms.count, forms.new
+    due = np.log1p(forms.rate[forms.owners] * share)
+    residual = (np.log1p(new) - due) * (new > 0)
+    shortfall = np.maximum(due - np.log1p(count), 0) * (forms.attested & forms.known)
+    return {
+        "worst_missing": forms.worst_missing,
+        "too_many": np.log1p(total(np.maximum(residual, 0) ** 2)),
+        "too_few": np.log1p(total(np.minimum(residual, 0) ** 2)),
+        "worst_residual": forms.greatest(residual),
+        "shortfall": np.log1p(total(shortfall)),
+        "token_likelihood": total(new * np.log(share)) / (total(new) + 1),
+        "form_likelihood": total((new > 0) * np.log(share)) / (total(new > 0) + 0.1),
+        "rarest_attested": forms.greatest(-np.log(share) * (new > 0)),
+    }
+
+
+def query_features(
+    knowledge: Knowledge, queries: Queries, proposals: Proposals, roots: Words, forms: ProposedForms
+) -> NamedArrays:
+    """Whether the word itself and the lemma are as frequent as their slots suggest."""
+    inventory, corpus, contexts, statistics = knowledge
+    words, cases = (
+        corpus.index.find(queries.words.small.whole)[proposals.word],
+        roots.cases[proposals.root],
+    )
+    seen = look_up(knowledge, queries, proposals.word, words, cases)
+    count = np.log1p(seen.own)
+    share = np.where(
+        proposals.slot == OPTIONAL, OPTIONAL_SHARE, statistics.slot_shares[proposals.slot]
+    )
+    lemma_slot = inventory.classes.lemma_slots[proposals.inflection_class]
+    is_lemma = forms.slots == lemma_slot[forms.owners]
+    lemma_count = np.log1p(forms.total(forms.count * is_lemma))
+
+    def inside(words: Indices, counts: Floats, case: int) -> Floats:
+        rows = contexts.rows[words, case]
+        return counts[:, case] * contexts.inside[rows] / np.maximum(contexts.sizes[rows], 1)
+
+    def opening(words: Indices, counts: Floats, case: int) -> Floats:
+        rows = contexts.rows[words, case]
+        return (
+            counts[:, case]
+            * (contexts.sizes[rows] - contexts.inside[rows])
+            / np.maximum(contexts.sizes[rows], 1)
+        )
+
+    query_cases = queries.words.cases[proposals.word]
+    spelt = contexts.rows[words, query_cases]
+    as_spelt = seen.counts[np.arange(len(words)), query_cases]
+    odd = as_spelt * contexts.inside[spelt] / np.maximum(contexts.sizes[spelt], 1) - 0.03 * seen.own
+    return {
+        "odd_capitals": np.tanh(np.maximum(odd, 0)) * (query_cases != cases),
+        "query_count": count,
+        "query_residual": count - np.log1p(forms.rate * share),
+        "query_behind": np.maximum(np.log1p(forms.greatest(forms.new)) - count, 0),
+        "lemma_count": lemma_count,
+        "lemma_residual": lemma_count - np.log1p(forms.rate * statistics.slot_shares[lemma_slot]),
+        "lemma_expected": np.log1p(forms.total(forms.seen.expected * is_lemma) * 10),
+        "dotted": corpus.dotted[words] * (seen.counts.sum(axis=1) > 0),
+        "case": cases,
+        "query_case": queries.words.cases[proposals.word],
+        "query_other_case": np.log1p(seen.counts.sum(axis=1) - seen.own) - count,
+        "other_case": np.log1p(forms.total(forms.other_case)) - np.log1p(forms.total(forms.count)),
+        "other_case_forms": forms.total(forms.other_case > forms.count)
+        / (forms.total(forms.attested) + 1),
+        "query_inside": np.log1p(inside(words, seen.counts, CAPITALISED))
+        - np.log1p(seen.counts[:, SMALL]),
+        "query_opening": np.log1p(opening(words, seen.counts, CAPITALISED)),
+        "inside": np.log1p(forms.total(inside(forms.words, forms.seen.counts, CAPITALISED)))
+        - np.log1p(forms.total(forms.seen.counts[:, SMALL])),
+    }
+
+
+def rivalry_features(proposals: Proposals, forms: ProposedForms, prior: Scores) -> NamedArrays:
+    """Forms that the word's likely proposals explain and this one does not, and the reverse."""
+    by_word, weight = Ragged.of_rows(proposals.word), np.log1p(forms.new)
+    chances = by_word.softmax(prior)
+    rows = np.flatnonzero(forms.new)
+    owners = forms.owners[rows]
+    _, form = np.unique(
+        combine(proposals.word[owners], forms.words[rows], forms.cases[rows]), return_inverse=True
+    )
+    # The chance that the right proposal has this form.
+    support = np.zeros(len(weight), np.float32)
+    support[rows] = sums(form, chances[owners])[form]
+    stake = by_word.reduce(np.add, chances * forms.total(weight))
+    return {
+        "unexplained": np.log1p(np.maximum(stake - forms.total(support * weight), 0)),
+        "explained_alone": np.log1p(np.maximum(forms.total((1 - support) * weight), 0)),
+    }

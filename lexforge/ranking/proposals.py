@@ -1,0 +1,221 @@
+"""Rules propose: each root and inflection class that makes a word, shortlisted by its ending."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from lexforge.learning.arrays import Floats, Indices, Mask, Ragged, Scores, numbered
+from lexforge.learning.hashing import combine
+from lexforge.ranking.inventory import OPTIONAL, Inventory
+from lexforge.ranking.records import Hints
+from lexforge.ranking.statistics import LONGEST_END, OPTIONAL_SHARE, Knowledge, ending_key
+from lexforge.ranking.words import CAPITALISED, SMALL, Words, readings_of_capitals
+
+_SHORTLIST = 50
+_ENDING_LENGTHS = 9
+_SMOOTHING = 1.5
+_RESPELT_SHARE = 0.2  # how often a capital is only the sentence's
+_LENT_SHARE = 0.02  # what a common noun counts for, as a model for a name
+# A letter that an affix accounts for need not be chance: "-ega" is hardly the end of an adverb.
+_ODDS_PER_AFFIX_LETTER = 4
+
+
+class Proposals(NamedTuple):
+    """A row for each root and inflection class that may explain a word, in the words' order."""
+
+    word: Indices
+    root: Indices
+    inflection_class: Indices
+    slot: Indices  # where the word stands in the class, or OPTIONAL
+    by_ending: Scores  # [proposal, n]: log probabilities, given the word's last n letters
+    lexemes: Floats  # [proposal, n]: how many of the class share the root's last n letters
+    lent: Floats  # the same for the common words that a name can inflect like
+
+    def take(self, rows: Indices | Mask) -> Self:
+        return self._make(column[rows] for column in self)
+
+
+def propose(
+    knowledge: Knowledge, words: Sequence[str], hints: Hints | None = None
+) -> tuple[Proposals, Words]:
+    """The shortlist of each word, likeliest first by its ending alone, and their roots."""
+    inventory, _, _, statistics = knowledge
+    cuts = _cuts(words, inventory)
+    texts, roots_of_cuts = numbered(zip(cuts.words.tolist(), cuts.roots, strict=True))
+    roots = Words([text for _, text in texts])
+    cut, parse = Ragged(statistics.parses.counts).pairs(cuts.affixes)
+    root, classes = roots_of_cuts[cut], statistics.parses.classes[parse]
+
+    _, kept = np.unique(root * len(inventory.classes.ids) + classes, return_index=True)
+    kept = kept[_allowed(knowledge, roots, root[kept], classes[kept], hints)]
+    if inventory.mutations.paradigms:
+        asked = [words[word] for word in cuts.words[cut[kept]].tolist()]
+        kept = kept[_begin_alike(knowledge, roots, root[kept], classes[kept], asked)]
+    cut, root, classes = cut[kept], root[kept], classes[kept]
+    word, slot = cuts.words[cut], statistics.parses.slots[parse[kept]]
+
+    shares = np.where(slot == OPTIONAL, OPTIONAL_SHARE, statistics.slot_shares[slot] + 0.003)
+    shares = (shares * np.where(cuts.respelt[cut], _RESPELT_SHARE, 1)).astype(np.float32)
+    own = _lexemes_by_ending(knowledge, roots, root, classes, roots.cases[root])
+    lent, names = np.zeros_like(own), np.flatnonzero(roots.cases[root] == CAPITALISED)
+    names = names[statistics.lenders[classes[names]] != classes[names]]
+    lenders = statistics.lenders[classes[names]]
+    lent[names] = _lexemes_by_ending(knowledge, roots, root[names], lenders, np.zeros_like(names))
+    affix_lengths = inventory.affixes.endings.lengths[cuts.affixes[cut]]
+    by_word = Ragged.of_rows(word)
+    by_ending = _by_ending(own + _LENT_SHARE * lent, shares, affix_lengths, by_word)
+    proposals = Proposals(word, root, classes, slot, by_ending, own, lent)
+    # Long endings are sharp but easily misled, so a shorter one has its say.
+    return proposals.take(by_word.best(by_ending[:, 2] + by_ending[:, -1], _SHORTLIST)), roots
+
+
+def table_options(
+    knowledge: Knowledge, proposals: Proposals, roots: Words, words: Words, hints: Hints | None
+) -> tuple[Indices, Indices]:
+    """One template for each table that a proposal can have: pairs of a proposal and a template."""
+    inventory, templates = knowledge.inventory, knowledge.inventory.templates
+    owners, found = _templates(knowledge, roots, proposals.root, proposals.inflection_class, hints)
+    # Only some tables of a class have a given optional form.
+    doubtful = np.flatnonzero(proposals.slot[owners] == OPTIONAL)
+    asked, fits = proposals.take(owners[doubtful]), np.ones(len(owners), bool)
+    fits[doubtful] = _generates(inventory, roots, asked.root, found[doubtful], words, asked.word)
+    owners, found = owners[fits], found[fits]
+    # A paradigm that spells out the root's last letter is meant for roots like this one.
+    aptness = np.log(knowledge.statistics.template_uses[found] + 0.01)
+    aptness += np.minimum(templates.hashed_root_ends.lengths[found], 2)
+    order = np.argsort(-aptness, kind="stable")
+    _, first = np.unique(combine(owners, templates.table_ids[found])[order], return_index=True)
+    kept = np.sort(order[first])
+    return owners[kept], found[kept]
+
+
+class _Cuts(NamedTuple):
+    """A row for each way to cut a word into a root and an affix."""
+
+    words: Indices
+    roots: list[str]
+    affixes: Indices
+    respelt: Mask  # whether its capitals were taken for a sentence's, or its start for a mutation
+
+
+def _cuts(words: Sequence[str], inventory: Inventory) -> _Cuts:
+    by_spelling, listed = inventory.affixes.by_spelling, inventory.affixes.listed
+    found = [
+        (position, text[start:end] + listed[affix][1], affix, text != word)
+        for position, word in enumerate(words)
+        for spelling in readings_of_capitals(word)
+        for text in (spelling, *inventory.mutations.radicals(spelling))
+        for start in range(len(text))
+        if (endings := by_spelling.get(text[:start]))
+        for end in range(start + 1, len(text) + 1)
+        for affix in endings.get(text[end:], ())
+    ]
+    positions, roots, affixes, respelt = zip(*found, strict=True) if found else [()] * 4
+    return _Cuts(
+        np.array(positions, int), list(roots), np.array(affixes, int), np.array(respelt, bool)
+    )
+
+
+def _allowed(
+    knowledge: Knowledge, roots: Words, root: Indices, classes: Indices, hints: Hints | None
+) -> Mask:
+    inventory, statistics = knowledge.inventory, knowledge.statistics
+    only_lent = (statistics.class_uses == 0) & (
+        statistics.lenders != np.arange(len(statistics.lenders))
+    )
+    allowed = ~only_lent[classes] | (roots.cases[root] != SMALL)
+    if not (hints and hints.word_class):
+        allowed &= ~inventory.classes.closed[classes]
+    if hints:
+        lemma_affixes, word_classes = (
+            inventory.classes.lemma_affixes,
+            inventory.classes.word_classes,
+        )
+        allowed &= [
+            hints.word_class in (None, word_classes[each])
+            and hints.lemma
+            in (None, inventory.affixes.spell(lemma_affixes[each], roots.texts[row]))
+            for row, each in zip(root.tolist(), classes.tolist(), strict=True)
+        ] or np.zeros(0, bool)
+        owners, _ = _templates(knowledge, roots, root, classes, hints)
+        allowed &= np.bincount(owners, minlength=len(root)) > 0
+    return np.asarray(allowed)
+
+
+def _begin_alike(
+    knowledge: Knowledge, roots: Words, root: Indices, classes: Indices, words: list[str]
+) -> Mask:
+    """Rule out the radicals that would not get the mutation which gives their word."""
+    inventory, templates = knowledge.inventory, knowledge.statistics.usual_templates[classes]
+    texts = (roots.texts[row] for row in root.tolist())
+    alike = (
+        text[:2].lower() in word.lower()
+        or inventory.mutations.can_begin(inventory.templates.lexeme(template, text), word)
+        for text, template, word in zip(texts, templates.tolist(), words, strict=True)
+    )
+    return np.fromiter(alike, bool)
+
+
+def _templates(
+    knowledge: Knowledge, roots: Words, root: Indices, classes: Indices, hints: Hints | None
+) -> tuple[Indices, Indices]:
+    """Pairs of a position in `root` and a template of its class that fits it and the hints."""
+    inventory, templates = knowledge.inventory, knowledge.inventory.templates
+    owners, found = templates.by_class.pairs(classes)
+    ends, root = templates.hashed_root_ends, root[owners]
+    fits = roots.exact.suffix(root, ends.lengths[found]) == ends.whole[found]
+    fits &= knowledge.statistics.available[found]
+    fits &= ~templates.is_retagged[found] | (roots.cases[root] != SMALL)
+    if hints:
+        fits &= np.array([hints.features.issubset(each) for each in templates.features])[found]
+        forms = Words([*hints.present, *hints.absent])
+        for row in range(len(forms)):
+            generated = _generates(inventory, roots, root, found, forms, np.full(len(root), row))
+            fits &= generated == (row < len(hints.present))
+    return owners[fits], found[fits]
+
+
+def _generates(
+    inventory: Inventory,
+    roots: Words,
+    root: Indices,
+    templates: Indices,
+    words: Words,
+    word: Indices,
+) -> Mask:
+    """Whether each root, in its template, has its word as a form."""
+    owners, _, forms = inventory.inflect(roots, root, templates)
+    return np.bincount(owners[forms == words.small.whole[word[owners]]], minlength=len(root)) > 0
+
+
+def _lexemes_by_ending(
+    knowledge: Knowledge, roots: Words, root: Indices, classes: Indices, cases: Indices
+) -> Floats:
+    """How many lexemes of each class and letter case have the root's last 0, 1, 2... letters."""
+    counts = np.zeros((len(root), LONGEST_END + 1), np.float32)
+    endings = roots.small.suffix(np.arange(len(roots))[:, None], np.arange(LONGEST_END + 1))
+    alive = np.arange(len(root))
+    for letters in range(LONGEST_END + 1):
+        ids = knowledge.inventory.classes.ids[classes[alive]]
+        keys = ending_key(ids, cases[alive], endings[root[alive], letters])
+        counts[alive, letters] = found = knowledge.lexeme_counts(keys)
+        alive = alive[(found > 0) & (roots.small.lengths[root[alive]] > letters)]
+    return counts
+
+
+def _by_ending(counts: Floats, shares: Floats, affix_lengths: Indices, by_word: Ragged) -> Scores:
+    """Interpolate from the shortest ending of the word to the longest, as Witten and Bell do."""
+    rows = np.arange(len(counts))
+    odds = np.float32(_ODDS_PER_AFFIX_LETTER) ** np.minimum(affix_lengths, 5).astype(np.float32)
+    chances = (counts[:, 0] + np.float32(0.05)) * shares * odds
+    chances /= by_word.reduce(np.add, chances)
+    found = np.empty((len(counts), _ENDING_LENGTHS), np.float32)
+    found[:, 0] = chances
+    for length in range(1, _ENDING_LENGTHS):
+        votes = counts[rows, np.clip(length - affix_lengths, 0, LONGEST_END)] * shares
+        reserve = _SMOOTHING * by_word.reduce(np.add, np.minimum(votes, shares)) + 0.05
+        found[:, length] = chances = (votes + reserve * chances) / (
+            by_word.reduce(np.add, votes) + reserve
+        )
+    return np.asarray(np.log(found + np.float32(1e-30)))

@@ -1,0 +1,38 @@
+"""Words and roots, ready to be looked up by their hashes in small letters."""
+
+from functools import cached_property
+
+import numpy as np
+
+from lexforge.learning.hashing import HashedStrings
+
+# A word's letter case: kuća, Zagreb, HNB-a.
+SMALL, CAPITALISED, CAPITALS = CASES = range(3)
+
+
+class Words:
+    def __init__(self, texts: list[str]) -> None:
+        self.texts = texts
+        lowered = list(map(str.lower, texts))
+        self.small = HashedStrings(lowered)
+        self.cases = np.fromiter(map(_case, texts, lowered), np.int64, len(texts))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def exact(self) -> HashedStrings:
+        return HashedStrings(self.texts)
+
+
+def readings_of_capitals(word: str) -> list[str]:
+    """KUĆA may be kuća or Kuća, and Kuća may be kuća. HNB-a and McDonald are what they are."""
+    if word.isupper():
+        return list(dict.fromkeys([word, word.capitalize(), word.lower()]))
+    return list(dict.fromkeys([word, word.lower()])) if word[1:].islower() else [word]
+
+
+def _case(text: str, lowered: str) -> int:
+    if text == lowered:
+        return SMALL
+    return CAPITALS if text[:1].isupper() and text[1:2].isupper() else CAPITALISED
