@@ -27,7 +27,7 @@ SOURCE_MASK = np.uint64(64 - 1)  # sources are numbered modulo 64, one for each 
 HASH_MASK = ~SOURCE_MASK
 
 _PIECE_BYTES = 1 << 19  # so that the arrays of a piece stay in the processor's cache
-_FILTER_BITS = 20
+_SPARE_FILTER_BITS, _MOST_FILTER_BITS = 8, 22  # one token in 2 ** 8 passes the filter by chance
 _MOST_STRINGS = 2_000_000
 _WHITE_SPACE = re.compile(rb"[\0- ]|\Z")
 
@@ -128,8 +128,9 @@ class Tokens(NamedTuple):
 
     def _probable(self, hashes: Hashes) -> Indices:
         """The tokens with these hashes, and a few more: a Bloom filter on a hash's top bits."""
-        shift, step = np.uint64(64 - _FILTER_BITS), _PIECE_BYTES // self.keys.itemsize
-        is_wanted = np.zeros(1 << _FILTER_BITS, np.bool_)
+        bits = min(len(hashes).bit_length() + _SPARE_FILTER_BITS, _MOST_FILTER_BITS)
+        shift, step = np.uint64(64 - bits), _PIECE_BYTES // self.keys.itemsize
+        is_wanted = np.zeros(1 << bits, np.bool_)
         is_wanted[hashes >> shift] = True
         passes = np.zeros(len(self.keys), np.bool_)
         for first in range(0, len(self.keys) if len(hashes) else 0, step):

@@ -11,12 +11,13 @@ import threading
 from collections import deque
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from corpora.multiwords import finder_for
+from corpora.multiwords import MultiwordFinder
 from corpora.options import Options
 from corpora.passages import Entries, Text, joined
 from corpora.strings import HASH_MASK, SOURCE_MASK, RunningTotal, Tokens
@@ -34,6 +35,7 @@ COUNTS = {
 _TOTALS = [pl.col("count", "dotted").sum(), pl.col("seen").bitwise_or(), pl.col("listed").any()]
 _TEXT_BYTES = 6 << 20  # the least that is worth a task
 _ENTRIES = 2_000_000  # of frequency lists, held before they are cut into words
+_STRETCHES = 200_000
 _NOWHERE = pl.lit(0, pl.UInt64)
 _WORD_ROWS = 6_000_000
 _CORES = os.cpu_count() or 1
@@ -50,8 +52,8 @@ class Tally:
         # Once it has freed a block this large, glibc keeps memory for reuse instead of handing it
         # back to the kernel after each task, which took a quarter of the time.
         np.empty(31 << 20, np.uint8)
-        self._spelling = options.spelling
-        self._finder = finder_for(options) if options.multiwords else None
+        self._spelling, listing = options.spelling, options.multiwords
+        self._finder = MultiwordFinder(Path(listing), self._spelling) if listing else None
         self._threads = ThreadPoolExecutor(_CORES)
         self._tasks: deque[Future[None]] = deque()
         self._texts: list[tuple[int, Text]] = []
@@ -60,7 +62,7 @@ class Tally:
         self._adding = threading.Lock()
         self._spelled: list[pl.DataFrame] = []  # the words in each string, by its hash
         self._anchors: list[Future[Any]] = []  # of multiwords, among each block's new strings
-        self._multiwords: list[pl.DataFrame] = []
+        self._stretches: list[pl.DataFrame] = []  # of text around those
         self._entries: list[pl.DataFrame] = []
         self._words = [pl.DataFrame(schema={"file": pl.UInt32, **COUNTS})]
 
@@ -76,12 +78,15 @@ class Tally:
             self._submit()
             if self._strings.is_full() or _height(self._spelled) > _WORD_ROWS:
                 self._cut_strings()
+            if _height(self._stretches) > _STRETCHES:
+                self._search_stretches()
 
     def counts(self) -> pl.DataFrame:
         """Finish, with a table of counts that has the further column `file`, and is not merged."""
         with self._threads:
             self._submit()
             self._cut_strings()
+        self._search_stretches()
         self._cut_entries()
         return pl.concat(self._words)
 
@@ -119,15 +124,15 @@ class Tally:
         if self._finder:
             # A string of this block may have been new in one that another thread is still at.
             known = pl.concat(each.result() for each in anchors_so_far)
-            found = self._finder.find(tokens, known, text_starts)
-            uses = found.group_by("form", file=pl.Series(files[found["text"].to_numpy()])).len(
-                "count"
-            )
-            self._multiwords.append(uses)
+            found = self._finder.stretches(tokens, known, text_starts)
+            self._stretches.append(found.select("content", file=files[found["text"].to_numpy()]))
 
-    def _cut_strings(self) -> None:
+    def _finish_tasks(self) -> None:
         while self._tasks:
             self._tasks.popleft().result()
+
+    def _cut_strings(self) -> None:
+        self._finish_tasks()
         if self._spelled:
             total, words = self._strings.total, pl.concat(self._spelled)
             self._strings, self._spelled, self._anchors = RunningTotal(), [], []
@@ -136,9 +141,12 @@ class Tally:
             at[order] = np.searchsorted(total.hashes, hashes[order])  # much faster in order
             counts, seen = total.counts[at], total.sources[at]
             self._keep(words.with_columns(count=counts, seen=seen, listed=False))
-        if self._multiwords:
-            uses, self._multiwords = pl.concat(self._multiwords), []
-            uses = uses.cast({"count": pl.Int64})
+
+    def _search_stretches(self) -> None:
+        self._finish_tasks()
+        if self._finder and self._stretches:
+            found, self._stretches = self._finder.find(pl.concat(self._stretches)), []
+            uses = found.group_by("file", "form").agg(count=pl.len().cast(pl.Int64))
             self._keep(uses.with_columns(seen=_NOWHERE, listed=False, is_dotted=False))
 
     def _cut_entries(self) -> None:

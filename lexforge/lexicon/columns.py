@@ -67,7 +67,7 @@ class ColumnAnalyser:
         """False for each word that is surely one piece as it stands."""
         found = ~words.str.contains(_LETTERS)
         if proclitics := self.lexicon.splitter.bare_proclitics:
-            found |= self.keyed(words)["key"].str.contains_any(list(proclitics))
+            found |= self.keyed(words)["key"].str.contains_any(proclitics)
         return found
 
     def may_be_covered(self, words: pl.Series) -> pl.Series:

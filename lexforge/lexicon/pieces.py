@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import category
 
@@ -12,11 +12,30 @@ from lexforge.lexicon.index import Index
 _LONGEST_STRING = 200
 _BREAKS = re.compile(f"[{BREAKS}]+")
 _NEVER_PARTING = " .@_&"  # not in "crna rupa", "Fashion.hr", "R&D"
+_MOST_ENDS = 12  # a lexicon's word has no more hyphens than this
+_LETTER, _PARTING, _INNER = "a-'"  # the roles of characters
+_PARTS = re.compile(f"(?<={_LETTER})[{_INNER}]*{_PARTING}")
 
 
 class Piece(NamedTuple):
     text: str
     is_known: bool
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    is_known: bool
+
+
+class _Roles(dict[int, str]):
+    """For `str.translate`: what each character is to a word."""
+
+    def __missing__(self, code: int) -> str:
+        kind = category(chr(code))[0]
+        return self.setdefault(
+            code, _LETTER if kind in "LMN" else _PARTING if kind == "P" else _INNER
+        )
 
 
 class Splitter:
@@ -28,22 +47,24 @@ class Splitter:
         self._spelling, self._is_known, self._indexes = spelling, is_known, indexes
         self._proclitics = tuple(map(spelling.key, spelling.proclitics))
         self._enclitics = tuple(spelling.key(x) for x in spelling.enclitics if not x[0].isalpha())
-        self._inside = f"{_NEVER_PARTING}{spelling.apostrophe}{spelling.marks}"
-
-    @cached_property
-    def bare_proclitics(self) -> tuple[str, ...]:
-        """Those that can begin a string that is all letters."""
-        return tuple(each for each in self._proclitics if each.isalpha() and "ʼ" not in each)
+        inner = f"{_NEVER_PARTING}{spelling.apostrophe}{spelling.marks}"
+        self._roles = _Roles(dict.fromkeys(map(ord, inner), _INNER))
+        # Those that can begin a string that is all letters.
+        self.bare_proclitics = [x for x in self._proclitics if {*self._roles_in(x)} == {_LETTER}]
+        self._is_ending = lru_cache(maxsize=10_000)(self._inflects_so)
 
     def split(self, string: str) -> list[Piece]:
         """At least one piece. Punctuation that is part of no known word is left out."""
         word = self._spelling.spell(string)
         if self._is_known(word):
             return [Piece(word, True)]
-        if len(word) > _LONGEST_STRING or "://" in word or not any(map(self._is_letter, word)):
+        roles = self._roles_in(word)
+        if len(word) > _LONGEST_STRING or "://" in word or _LETTER not in roles:
             return [Piece(word, False)]
-        pieces = self._split_trimmed(word)
-        if all(piece.is_known for piece in pieces) or not _BREAKS.search(string):
+        pieces = [
+            Piece(word[start:end], is_known) for start, end, is_known in self._spans(word, roles)
+        ]
+        if not _BREAKS.search(string) or all(piece.is_known for piece in pieces):
             return pieces
         return self._split_at_breaks(string) or pieces
 
@@ -61,72 +82,58 @@ class Splitter:
                 return pieces
         return []
 
-    def _split_trimmed(self, word: str) -> list[Piece]:
-        letters = [at for at, each in enumerate(word) if self._is_letter(each)]
-        first, last = letters[0], letters[-1] + 1
-        key = self._spelling.fold(word)
-        if last - first == len(letters) == len(word) and not key.startswith(self.bare_proclitics):
-            return [Piece(word, False)]
-        spans: list[tuple[int, int, bool]] = []
-        start = first
-        while start < last:
-            ends = self._ends(word, key, start, last)
-            span = self._longest_known(word, start, ends, first, last)
-            spans.append(span or (start, ends[0], False))
-            start = spans[-1][1]
-            while start < last and not self._is_letter(word[start]):
-                start += 1
-        if not all(is_known for _, _, is_known in spans):
-            spans = self._rejoined(word, key, spans)
-        return [Piece(word[start:end], is_known) for start, end, is_known in spans]
+    def _spans(self, word: str, roles: str) -> list[_Span]:
+        key, spans, start = self._spelling.fold(word), [], roles.find(_LETTER)
+        while start >= 0:
+            ends = self._ends(key, roles, start)
+            spans.append(
+                self._longest_known(word, roles, start, ends) or _Span(start, ends[0], False)
+            )
+            start = roles.find(_LETTER, spans[-1].end)
+        return self._rejoined(word, key, spans)
 
-    def _ends(self, word: str, key: str, start: int, last: int) -> list[int]:
+    def _ends(self, key: str, roles: str, start: int) -> list[int]:
         """Where a word that starts here may end, the nearest first."""
-        ends = {last, *(at for at in range(start + 1, last) if self._parts_words(word[at]))}
+        ends = {roles.rfind(_LETTER) + 1, *(x.start() for x in _PARTS.finditer(roles, start))}
         if key.startswith(self._proclitics, start):
             ends.update(start + len(x) for x in self._proclitics if key.startswith(x, start))
         for enclitic in self._enclitics:
-            ends.update(end - len(enclitic) for end in list(ends) if key.endswith(enclitic, 0, end))
-        return sorted(end for end in ends if end > start)
+            ends.update([end - len(enclitic) for end in ends if key.endswith(enclitic, 0, end)])
+        return sorted(end for end in ends if end > start)[:_MOST_ENDS]
 
-    def _longest_known(
-        self, word: str, start: int, ends: list[int], first: int, last: int
-    ) -> tuple[int, int, bool] | None:
+    def _longest_known(self, word: str, roles: str, start: int, ends: list[int]) -> _Span | None:
         """It may take in the mark before it, and at the string's end the mark after: -il, etc."""
-        starts = [start - 1, start] if start and not self._is_letter(word[start - 1]) else [start]
-        for end in [last + 1] * (last < len(word)) + ends[::-1]:
-            for at in starts[::-1] if start == first else starts:
+        if ends[-1] < len(word) and _LETTER not in roles[ends[-1] :]:
+            ends = [*ends, ends[-1] + 1]
+        starts = [start, start - 1] if start and roles[start - 1] != _LETTER else [start]
+        for end in reversed(ends):
+            for at in starts:
                 if self._is_known(word[at:end]):
-                    return at, end, True
+                    return _Span(at, end, True)
         return None
 
-    def _rejoined(
-        self, word: str, key: str, spans: list[tuple[int, int, bool]]
-    ) -> list[tuple[int, int, bool]]:
+    def _rejoined(self, word: str, key: str, spans: list[_Span]) -> list[_Span]:
         """An unknown word keeps the hyphens that are its own: hip-hop, e-mail, HGK-a, show-u."""
         joined = spans[:1]
-        for start, end, is_known in spans[1:]:
-            before, gap, was_known = joined[-1]
-            left, right = word[before:gap], word[start:end]
-            is_own = (
-                not (was_known or is_known)
+        for span in spans[1:]:
+            last = joined[-1]
+            left, right = word[last.start : last.end], word[span.start : span.end]
+            may_join = word[last.end : span.start] == "-" and not (last.is_known and span.is_known)
+            if may_join and (
+                not (last.is_known or span.is_known)
                 or 1 in (len(left), len(right))
                 or (left.isupper() and right.islower())
-                or self._is_ending(key[gap:end])
-            )
-            if word[gap:start] == "-" and not (was_known and is_known) and is_own:
-                joined[-1] = before, end, False
+                or self._is_ending(key[last.end : span.end])
+            ):
+                joined[-1] = _Span(last.start, span.end, False)
             else:
-                joined.append((start, end, is_known))
+                joined.append(span)
         return joined
 
-    def _is_ending(self, key: str) -> bool:
-        """Whether some paradigm inflects so. An ending with a `+` is another word, attached."""
+    def _inflects_so(self, key: str) -> bool:
+        """Whether some paradigm has this ending. One with a `+` is another word, attached."""
         rows = (row for index in self._indexes for row in index.endings_spelt(key))
         return any("+" not in row.lemma + row.tag for row in rows)
 
-    def _is_letter(self, character: str) -> bool:
-        return category(character)[0] in "LMN" and character != self._spelling.apostrophe
-
-    def _parts_words(self, character: str) -> bool:
-        return category(character)[0] == "P" and character not in self._inside
+    def _roles_in(self, word: str) -> str:
+        return word.translate(self._roles)
