@@ -30,7 +30,7 @@ class _List(NamedTuple):
     header: Sequence[str]  # empty if there is none
     rows: Rows  # those that have a count
     word: int  # the likeliest columns, if the header names no others
-    count: int
+    number: int
 
 
 def recognises(stream: Stream) -> bool:
@@ -205,7 +205,7 @@ def _count_candidates(found: _List) -> list[int]:
     numbers = [at for at, cell in enumerate(found.rows[0]) if _NUMBER.fullmatch(cell)]
     if headed := [at for at in numbers if roles.get(at) == "frequency"]:
         return headed[:1]
-    side = [at for at in numbers if (at > found.word) == (found.count > found.word)]
+    side = [at for at in numbers if (at > found.word) == (found.number > found.word)]
     plain = [at for at in side if roles.get(at) not in ("statistic", "per million", "id")]
     return [at for at in plain or side if not _is_serial([row[at] for row in found.rows])]
 
