@@ -1,7 +1,8 @@
 """Nouns as lemma and gender in a workbook: python -m benchmarks.lists FOLDER [--treebank NAME]
 
-The nouns are those of a treebank that apertium-hbs lacks, and that occur in some other form than
-their lemma. A first candidate is right if it has every form that the treebank has.
+The nouns are a treebank's, and occur there in some other form than their lemma: all that
+apertium-hbs lacks, and random others that are retired before the ranker is trained. A first
+candidate is right if it has every form that the treebank has.
 """
 
 import argparse
@@ -12,7 +13,6 @@ from pathlib import Path
 
 import lexforge
 from benchmarks.timing import LEXFORGE, SHARED, measure
-from lexforge.curation.activity import read_log
 from lexforge.files.conllu import read_conllu
 from lexforge.files.sheets import write_table
 from lexforge.tagsets import tagset_of
@@ -23,44 +23,40 @@ CASES |= {"l": "locative", "i": "instrumental"}
 NUMBERS = {"s": "singular", "p": "plural"}
 
 
-def lacking_nouns(project: lexforge.Project, treebank: Path) -> dict[str, set[tuple[str, str]]]:
+def held_out_nouns(project: lexforge.Project, treebank: Path) -> dict[str, set[tuple[str, str]]]:
     """Each lemma's forms, with their MSDs."""
     nouns = defaultdict(set)
     for word in (word for sentence in read_conllu(treebank) for word in sentence.words):
         if word.xpos.startswith("Nc") and word.lemma.isalpha() and word.lemma.islower():
             nouns[word.lemma].add((word.form.lower(), word.xpos))
     lexicon = project.lexicon()
-    lacking = [
-        lemma
-        for lemma, rows in sorted(nouns.items())
-        if not lexicon.lookup(lemma) and any(form != lemma for form, _ in rows)
-    ]
-    return {lemma: nouns[lemma] for lemma in random.Random(0).sample(lacking, NOUNS)}
+    lemmas = [x for x, rows in sorted(nouns.items()) if any(form != x for form, _ in rows)]
+    random.Random(0).shuffle(lemmas)
+    chosen = sorted(lemmas, key=lambda lemma: bool(lexicon.lookup(lemma)))[:NOUNS]
+    print(f"{sum(not lexicon.lookup(lemma) for lemma in chosen)} nouns were lacking")
+    for lexeme in (each for lemma in chosen for each in lexicon.lookup(lemma)):
+        lexforge.retire(project, lexeme.lemma, lexeme_id=lexeme.id)
+    return {lemma: nouns[lemma] for lemma in chosen}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="keeps the store between runs")
+    parser.add_argument("folder", type=Path, help="a new folder, for the store")
     parser.add_argument("--treebank", default="hr-dev")
     arguments = parser.parse_args()
     folder, data = arguments.folder, SHARED / "data"
+    folder.mkdir(parents=True)
     command = [*LEXFORGE, "--store", store := folder / "lexforge.db"]
-    if not store.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        measure([*command, "import", data / "lexicons/apertium-hbs.metadix.xz", "--language", "hr"])
-        measure([*command, "corpus", "add", data / "evidence/hr.tsv.xz"])
+    measure([*command, "import", data / "lexicons/apertium-hbs.metadix.xz", "--language", "hr"])
+    measure([*command, "corpus", "add", data / "evidence/hr.tsv.xz"])
     with lexforge.Project(store) as project:
-        lexforge.load_ranker(project)
-        nouns = lacking_nouns(project, data / f"tagged/{arguments.treebank}.conllu.xz")
-        genders = [
-            Counter(msd[2] for _, msd in sorted(x)).most_common()[0][0] for x in nouns.values()
-        ]
-        write_table(folder / "nouns.xlsx", ["lemma", "gender"], zip(nouns, genders, strict=True))
-        cost = measure([*command, "add", "--from", folder / "nouns.xlsx"])
-        measure([*command, "queue", "--format", "jsonl"], listing := folder / "cards.jsonl")
-        (last,) = read_log(project, last=1)
-        lexforge.undo(project, "benchmark", last.batch)
+        nouns = held_out_nouns(project, data / f"tagged/{arguments.treebank}.conllu.xz")
         attributes = tagset_of(project).attributes
+    measure([*command, "train"])
+    genders = [Counter(msd[2] for _, msd in sorted(x)).most_common()[0][0] for x in nouns.values()]
+    write_table(folder / "nouns.xlsx", ["lemma", "gender"], zip(nouns, genders, strict=True))
+    cost = measure([*command, "add", "--from", folder / "nouns.xlsx"])
+    measure([*command, "queue", "--format", "jsonl"], listing := folder / "cards.jsonl")
 
     cards = map(json.loads, listing.read_text("utf-8").splitlines())
     firsts = {first["lemma"]: first for card in cards for first in card["candidates"][:1]}

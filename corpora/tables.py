@@ -45,10 +45,11 @@ def samples(lines: Sequence[str]) -> list[Sample]:
         widths = Counter(len(row) for row in rows if any(row))
         filled = widths.total()
         del widths[1]
-        if widths and (widths.total() * 2 >= filled or filled < 10):
-            # Nobody types a tab into a cell, whereas tags hold semicolons and forms hold spaces.
-            if delimiter == "\t":
-                return [Sample(delimiter, rows)]
+        is_most = 2 * widths.total() >= filled
+        # Hardly anyone types tabs into cells, whereas tags hold semicolons and forms hold spaces.
+        if widths and is_most and delimiter == "\t":
+            return [Sample(delimiter, rows)]
+        if widths and (is_most or filled < 10):
             evenness[delimiter] = max(widths.values())
             found.append(Sample(delimiter, rows))
     return sorted(found, key=lambda each: (each.delimiter == " ", -evenness[each.delimiter]))

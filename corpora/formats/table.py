@@ -14,6 +14,7 @@ from corpora.streams import BLOCK_BYTES, Stream
 from corpora.tables import MAX_TITLE_ROWS, Sample, column_name, header_row, samples, split
 
 _SAMPLED_LINES = 200
+_TITLE_ROWS = 5
 _UNEVEN = "rows with more or fewer cells than the header"
 
 
@@ -92,13 +93,13 @@ def _headed(stream: Stream, sample: Sample) -> _Table | None:
 def _even(stream: Stream, sample: Sample) -> _Table | None:
     """Rows of one width, which running text does not have, and perhaps a header in any words."""
     delimiter, rows = sample
-    width = Counter(map(len, rows)).most_common(1)[0][0]
+    width = Counter(len(row) for row in rows if row[1:]).most_common(1)[0][0]
     even = [row for row in rows if len(row) == width]
     # Prose has a space after its commas, and may be indented with tabs.
-    is_prose = delimiter != "\t" and not any(
-        cell[:1].strip() for line in stream.head_lines[:20] for cell in line.split(delimiter)[1:2]
-    )
-    is_even = len(even) >= max(2, 0.9 * len(rows)) and sum(map(any, zip(*even, strict=True))) > 1
+    after = (line.partition(delimiter)[2][:1] for line in stream.head_lines[:20])
+    is_prose = delimiter != "\t" and 2 * sum(map(bool, map(str.strip, after))) < min(len(even), 20)
+    body = len(rows) - min(rows.index(even[0]), _TITLE_ROWS) - 1  # one row may be a footer
+    is_even = len(even) >= max(2, 0.9 * body) and sum(map(any, zip(*even, strict=True))) > 1
     if is_prose or not is_even or vertical.has_sentences(stream):
         return None
     first, *rest = even

@@ -72,7 +72,9 @@ def read_lemma_list(
         letters = set(language.alphabet or lemma)
         for form in (x for cell in cells["form"] for x in split_variants(cell, lemma)):
             # "bio sam čitao" is two other words with a form that has its own row.
-            if form.count(" ") == lemma.count(" "):
+            if form.count(" ") > lemma.count(" "):
+                remarks.skip("forms of more words than their lemma", place)
+            else:
                 form = language.spell(form)
                 entry.forms.append(
                     (unstressed(form, lemma, letters) if language.alphabet else form, said)
@@ -119,6 +121,9 @@ def _columns(lines: Sequence[str]) -> tuple[str, int, list[str]] | None:
     for at in (header_row(rows, [role]) for role in ("lemma", "form")):
         if at is None or any(map(_UNIMORPH_TAG.fullmatch, rows[at])):
             continue
+        # A column headed "word" may hold lemmas, but one headed "forms" does not.
+        if "lemma" not in map(role_of, rows[at]) and {"form", "forms"} & {*map(folded, rows[at])}:
+            return None
         # Below other words, and not a title, "lema" is a word of the list.
         if not any(row[0].islower() and " " not in row[0] for row in rows[:at] if row):
             return delimiter, at + 1, rows[at]

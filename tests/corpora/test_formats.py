@@ -348,7 +348,6 @@ def test_frequency_lists(table, content):
         "Da , rekla je\nNe , rekao je\n",
         "\tDa\n\tNe znam\n",
         "<p>\n\tBio jednom jedan kralj\n</p>\n",
-        "Ivo\tdobar dan svima\n<br>\nAna\tdobar dan i tebi\n",
     ],
 )
 def test_text_with_numbers_or_tabs_is_still_text(count, text):

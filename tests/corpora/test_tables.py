@@ -73,6 +73,8 @@ def test_the_report_names_the_columns_and_counts_every_row_that_is_left_out(repo
     "content",
     [
         '7,ana,sport,"Da, opet je tu"\n8,ivo,vrijeme,sutra pada kiša\n',
+        "sep=;\nExport\n7;ana;Da, opet je tu\n8;ivo;sutra pada kiša\n",
+        '7,ana,"Da,\topet je tu"\n8,ivo,sutra pada kiša\n9,mara,\n',
         "ana;5;Da, opet je tu\nivo;12;sutra pada kiša\n",
         "a1\tana\t2024-01-01\tDa, opet je tu\na2\tivo\t2024-01-02\tsutra pada kiša\n",
         "br|autor|objava\n1|Ana Kos|Da, opet je tu\n2|Ivo Ivić|sutra pada kiša\n",
