@@ -89,6 +89,7 @@ class Card:
         said = {"lemma": hints.lemma, "like": self.like, "class": hints.word_class}
         return [
             *(f"{what} {text}" for what, text in said.items() if text),
+            *sorted(hints.features),
             *(f"has {form}" for form in sorted(hints.present)),
             *(f"lacks {form}" for form in sorted(hints.absent)),
         ]

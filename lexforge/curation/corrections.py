@@ -12,6 +12,7 @@ from lexforge.lexicon.tables import table_of
 from lexforge.lexicon.templates import shared_prefix
 from lexforge.project import Project
 from lexforge.ranking import Candidate, Hints, last_ranker
+from lexforge.ranking.kinds import FEATURES
 
 _MODELS_TRIED = 20
 _MODELS_OFFERED = 5
@@ -42,13 +43,30 @@ def corrected(
         ordered = sorted(tables, key=len, reverse=True)
         candidates = tuple(Candidate(tables[table], 0, resembles=(like,)) for table in ordered)
     else:
-        candidates = last_ranker(project).predict([word], RANKED, hints)[0].candidates
+        candidates = _ranked(project, word, hints)
     if not candidates:
         advice = "Name a word that it nearly inflects like" if to_edit else "Flag it"
         raise LexforgeError(
             f"No known paradigm gives {word!r} as you describe it. {advice}, then edit its table."
         )
     return replace(card, candidates=candidates, hints=hints, like=like, start=0)
+
+
+def with_feature(project: Project, card: Card, feature: str) -> Card:
+    """The card with candidates that are a place, feminine or perfective: one of `FEATURES`.
+
+    It replaces a feature that contradicts it, and naming it again takes it back.
+    """
+    said = card.hints.features
+    kept = {each for each in said if FEATURES[each].keys().isdisjoint(FEATURES[feature])}
+    hints = card.hints._replace(features=frozenset(kept | {feature} - said))
+    if hints == Hints():
+        return card.restarted()
+    if not (candidates := _ranked(project, card.item.word, hints)):
+        raise LexforgeError(
+            f"No known paradigm gives {card.item.word!r} as {' and '.join(sorted(hints.features))}."
+        )
+    return replace(card, candidates=candidates, hints=hints, like="", start=0)
 
 
 def known_lemma(card: Card) -> str:
@@ -116,6 +134,10 @@ def drafts_like(project: Project, lemmas: list[str], like: str) -> list[Lexeme]:
     if not drafts:
         raise refusals[0]
     return list(drafts)
+
+
+def _ranked(project: Project, word: str, hints: Hints) -> tuple[Candidate, ...]:
+    return last_ranker(project).predict([word], RANKED, hints)[0].candidates
 
 
 def _drafts_for(project: Project, card: Card, hints: Hints, like: str) -> list[Lexeme]:

@@ -207,6 +207,22 @@ def test_a_sloleks_store_is_edited_and_written_back(tmp_path):
     assert entry.xpath(".//@sloleksId") == ["LE_1"]
 
 
+def test_one_key_sets_the_kind_of_name(queued):
+    bench = Workbench()
+    assert "organisation" not in [each.label for each in bench.app.button]
+    bench.press("Reviewing")
+    first = bench.press("Reviewing")
+    assert "noun, place" in bench.press("place")
+    as_a_man = bench.press("man")
+    assert "given name" in as_a_man and "noun, place" not in as_a_man
+    assert bench.press("man") == first
+
+    bench.press("man")
+    bench.press("Accept")
+    readings = queued.lexicon().analyze(read_log(queued)[0].word)
+    assert readings and all(each.tag.startswith("<np><ant>") for each in readings)
+
+
 def test_questions_and_corrections_change_the_candidates(queued):
     bench = Workbench()
     first = bench.text

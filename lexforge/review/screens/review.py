@@ -7,14 +7,18 @@ import streamlit as st
 from lexforge.curation import cards, undoing
 from lexforge.curation.activity import Overview
 from lexforge.curation.cards import CARD_KINDS, SHOWN, Card, Pool
-from lexforge.curation.verdicts import NO_PARADIGM_FITS, OTHER_WORD_CLASS, Verdict
+from lexforge.curation.corrections import with_feature
+from lexforge.curation.verdicts import NO_PARADIGM_FITS, OTHER_WORD_CLASS, Verdict, candidates_of
+from lexforge.discovery import Kind
+from lexforge.lexicon.tables import table_of
 from lexforge.review import actions, namesakes, session, widgets
 from lexforge.review.desk import Desk, Display, deciding, keep, key_button, row, turn_button
-from lexforge.review.grids import SLOT, label
+from lexforge.review.grids import SLOT, attributes_of, label
 from lexforge.review.markup import show
 from lexforge.review.panels import panels_for
 from lexforge.store.decisions import Action, Manner
 from lexforge.tagsets import tagset_of
+from lexforge.tagsets.attributes import CATEGORY, NAME_TYPE
 
 OTHER_VERDICTS = {
     "Skip": ("S", Verdict(Action.SKIP)),
@@ -25,6 +29,10 @@ OTHER_VERDICTS = {
     "No paradigm fits": ("P", Verdict(Action.FLAG, NO_PARADIGM_FITS)),
     "Other word class": ("W", Verdict(Action.FLAG, OTHER_WORD_CLASS)),
 }
+NAME_KEYS = {"man": "4", "woman": "5", "surname": "6", "place": "7", "organisation": "8"}
+GENDER_KEYS = {"masculine": "G", "feminine": "H", "neuter": "D"}
+ANIMACY_KEYS = {"animate": "A", "inanimate": "I"}
+ASPECT_KEYS = {"perfective": "9", "imperfective": "0"}
 POOLS = {"all cards": list(CARD_KINDS)} | {pool.value: pool.kinds for pool in Pool}
 
 
@@ -91,6 +99,32 @@ def show_verdict_keys(card: Card) -> None:
         show_pool_key()
 
 
+def feature_keys(card: Card) -> dict[str, str]:
+    """Those that the card's nouns and verbs have an attribute for."""
+    tagset = tagset_of(session.project())
+    lemma_cells = [
+        attributes_of(tag, tagset)
+        for lexeme in (each.lexeme for each in (*candidates_of(card.item), *card.candidates))
+        for form, tag in table_of(lexeme, card.lexicon)
+        if form == lexeme.lemma
+    ]
+    nouns = {name for each in lemma_cells if each.get(CATEGORY) == "noun" for name in each}
+    offered = [
+        (NAME_KEYS, NAME_TYPE in nouns or card.item.kind == Kind.NAME),
+        (GENDER_KEYS, "Gender" in nouns),
+        (ANIMACY_KEYS, "Animate" in nouns and NAME_TYPE not in nouns),
+        (ASPECT_KEYS, any("Aspect" in each for each in lemma_cells)),
+    ]
+    return {name: key for keys, is_offered in offered if is_offered for name, key in keys.items()}
+
+
+def show_feature_key(card: Card, feature: str, shortcut: str) -> None:
+    looks = "primary" if feature in card.hints.features else "secondary"
+    turn_button(
+        feature, shortcut, lambda: Desk(with_feature(session.project(), card, feature)), type=looks
+    )
+
+
 def show_narrowing_keys(desk: Desk) -> None:
     card = desk.card
 
@@ -99,6 +133,8 @@ def show_narrowing_keys(desk: Desk) -> None:
 
     with row():
         turn_button("Lemma, or like…", "L", toggled(Display.CORRECTING))
+        for feature, shortcut in feature_keys(card).items():
+            show_feature_key(card, feature, shortcut)
         st.space("stretch")
         if card.is_corrected:
             turn_button("Back", "B", lambda: Desk(card.restarted()))
