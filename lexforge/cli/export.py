@@ -61,6 +61,10 @@ def export_lexicon(
     author: Annotated[
         str | None, typer.Option(metavar="NAME", help='Sign new entries of the dix: a="NAME".')
     ] = None,
+    script: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The language's other script: cyrillic for Serbian."),
+    ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Overwrite an imported lexicon or corpus file.")
     ] = False,
@@ -75,7 +79,7 @@ def export_lexicon(
     if since_round is not None:
         since = end_of_round(project, since_round)
     options = ExportOptions(
-        language, since, analysis_only, tags, mapping, section=section, author=author
+        language, since, analysis_only, tags, mapping, section=section, author=author, script=script
     )
     report = export(project, format_, output, options, force=force)
     place = "standard output" if str(output) == "-" else output

@@ -5,7 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexforge.errors import LexforgeError, did_you_mean
-from lexforge.formats.options import RELDI_SUFFIXES, ExportOptions, ExportReport
+from lexforge.formats.options import (
+    HUNSPELL_SUFFIXES,
+    RELDI_SUFFIXES,
+    ExportOptions,
+    ExportReport,
+    files_of,
+)
 
 if TYPE_CHECKING:
     from lexforge.project import Project
@@ -14,7 +20,8 @@ if TYPE_CHECKING:
 __all__ = ["FORMATS", "ExportOptions", "ExportReport", "export"]
 
 _UNTAGGED = ("language", "since", "analysis_only")
-_FIXED_TAGS = (*_UNTAGGED, "mapping")
+_WORDS = (*_UNTAGGED, "script")
+_FIXED_TAGS = (*_WORDS, "mapping")
 _SPLICED = ("section", "author")
 
 
@@ -23,7 +30,7 @@ class ExportFormat(NamedTuple):
     summary: str
     file_name: str  # a customary one
     options: tuple[str, ...] = (*_FIXED_TAGS, "tags")
-    suffixes: tuple[str, ...] = ()  # if it is a folder: of its files, after the language's code
+    suffixes: tuple[str, ...] = ()  # of its files, if it has several
 
 
 FORMATS = {
@@ -83,7 +90,14 @@ FORMATS = {
         "formats.consumers.wordlist",
         "standard spellings, for a spell checker",
         "words.txt",
-        _UNTAGGED,
+        _WORDS,
+    ),
+    "hunspell": ExportFormat(
+        "formats.consumers.hunspell",
+        "PATH.aff and PATH.dic, for LibreOffice and Firefox",
+        "hunspell",
+        _WORDS,
+        HUNSPELL_SUFFIXES,
     ),
     "segments": ExportFormat(
         "segmentation.exporting", "lemmas cut into morphs", "segments.tsv", ()
@@ -130,7 +144,7 @@ def _files_of(
 ) -> list[Path]:
     from lexforge.formats.selection import chosen_language
 
-    if not (format_.suffixes and path.is_dir()):
+    if not format_.suffixes:
         return [path]
-    code = chosen_language(project, options).code
-    return [path / f"{code}{suffix}" for suffix in format_.suffixes]
+    files = files_of(path, chosen_language(project, options).code, format_.suffixes)
+    return files if path.is_dir() else [path, *files]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 RELDI_SUFFIXES = (".marisa", ".lexicon")
+HUNSPELL_SUFFIXES = (".aff", ".dic")
 _LINES_SHOWN = 10
 
 
@@ -20,6 +21,7 @@ class ExportOptions(NamedTuple):
     mapping: Path | None = None  # the user's changes to the tag mapping
     section: str | None = None  # of a dix, for new entries
     author: str | None = None  # their attribute `a`
+    script: str | None = None  # another of the language's scripts, such as "cyrillic"
 
 
 @dataclass
@@ -41,6 +43,14 @@ class ExportReport:
             lines += ["Features that these tags have no place for, with their rows:"]
             lines += _counted(self.lost, "features")
         return lines + [f"Warning: {warning}" for warning in self.warnings]
+
+
+def files_of(path: Path, code: str, suffixes: tuple[str, ...]) -> list[Path]:
+    """The files of an export that has several: in a folder, or else with the name of `path`."""
+    if path.is_dir():
+        path /= code
+    name = path.stem if path.suffix in suffixes else path.name
+    return [path.with_name(name + suffix) for suffix in suffixes]
 
 
 def _counted(counts: Counter[str], noun: str) -> list[str]:

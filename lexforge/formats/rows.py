@@ -15,19 +15,23 @@ from typing import NamedTuple
 import polars as pl
 
 from lexforge import progress
+from lexforge.counting.scripts import in_script
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import writing
 from lexforge.formats.selection import chosen_language, chosen_lexicon
 from lexforge.languages import Language
+from lexforge.languages.scripts import Transliterator
 from lexforge.lexicon import Lexicon, Row
 from lexforge.lexicon.model import word_class_of
+from lexforge.lexicon.templates import shared_prefix
 from lexforge.project import Project
 from lexforge.tagsets import Reading, Tagset, find_tagset
-from lexforge.tagsets.attributes import EMPTY
+from lexforge.tagsets.attributes import CATEGORY, EMPTY, apertium_attributes
 from lexforge.tagsets.tagset import APERTIUM, OTHER_TAGS, Target
 
 ROWS_IN_A_BATCH = 250_000
 _PUNCTUATION = string.punctuation + "«»„“”‘’–—…"
+_FUNCTION_WORDS = {"adposition", "conjunction", "determiner", "particle", "pronoun"}
 _BREAKS = ["\t", "\n", "\r"]
 
 
@@ -90,6 +94,9 @@ class _Endings:
         skipped: Counter[str] = Counter()
         lost: Counter[str] = Counter()
         wanted = set(rows) if self._analysis_only else _standard(rows, self._language)
+        if self._tagset.source == APERTIUM and not self._language.dix:
+            # A dix leaves du and cet to the post-generator. With varieties, they may be another's.
+            wanted.update(row for row in rows if _is_function_word(row.tag))
         for row in rows:
             targets, reason, features = self._tagset.outcome(lemma, row.tag)
             if row not in wanted:
@@ -108,6 +115,11 @@ class _Endings:
             cited = target.cited_cell and self._tagset.form_of(target.cited_cell, lemma, rows)
             runs.append(_Run(start, len(self.forms), target, cited))
         return _Mapped(runs, skipped, lost)
+
+
+@cache
+def _is_function_word(tag: str) -> bool:
+    return apertium_attributes(tag.partition("+")[0]).get(CATEGORY) in _FUNCTION_WORDS
 
 
 def _standard(rows: list[Row], language: Language) -> set[Row]:
@@ -144,6 +156,7 @@ class Rows:
         self.tagset = find_tagset(
             project.tagset, self.language, options.mapping, output=options.tags or tags
         )
+        self._script = options.script and in_script(project, options.script, self.language)
         self.lexicon = chosen_lexicon(project, options)
         if options.analysis_only is not None:
             analysis_only = options.analysis_only
@@ -182,6 +195,26 @@ class Rows:
         parts = stems.partition_by("batch") or [stems]
         for part in progress.track(parts, "Inflecting", len(parts)):
             yield self._inflect(part)
+
+    def tables(self) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """The forms alone, as stems with their distinct endings, in the script to be written."""
+        endings_of = cache(lambda start, end: tuple(dict.fromkeys(self._forms[start:end])))
+        for stem, start, end in self._stems.drop("lemma").unique(maintain_order=True).iter_rows():
+            endings = endings_of(start, end)
+            if self._script:  # a digraph may span the cut
+                stem = shared_prefix(forms := [self._script(stem + each) for each in endings])
+                endings = tuple(form[len(stem) :] for form in forms)
+            yield stem, endings
+
+    def in_script(self, batch: pl.DataFrame) -> pl.DataFrame:
+        """The last step before writing: rules and counts know words in the lexicon's script."""
+        if not self._script:
+            return batch
+        for name in {"form", "lemma"}.intersection(batch.columns):
+            words = batch[name].unique()
+            written = pl.Series(map(self._script, words), dtype=pl.String)
+            batch = batch.with_columns(pl.col(name).replace(words, written))
+        return batch
 
     def without(self, batch: pl.DataFrame, unfit: pl.Expr, reason: str) -> pl.DataFrame:
         """Leave rows out, and count them for the report."""
@@ -228,6 +261,11 @@ class Rows:
                 f"These word classes got the UPOS X: {', '.join(sorted(self._classless)[:10])}. "
                 "Give them theirs with `universal` rules in --mapping FILE."
             )
+        if isinstance(self._script, Transliterator) and (kept := self._script.untouched):
+            self.warnings.append(
+                f"{len(kept):,} words with foreign letters, and Roman numerals, keep their script: "
+                f"{', '.join(sorted(kept)[:5])}."
+            )
         skipped = self._unmapped + self._unfit + self.dropped
         return ExportReport(count, unit, skipped, self.warnings, self._lost)
 
@@ -239,7 +277,7 @@ class Rows:
         with writing(path) as stream:
             for batch in batches:
                 text = io.BytesIO()
-                batch.select(columns).write_csv(
+                self.in_script(batch.select(columns)).write_csv(
                     text,
                     include_header=False,
                     separator="\t",

@@ -36,6 +36,7 @@ class Language:
     multext_east: str = ""  # a bundled table's name, or the text of the user's own
     dix: dict[str, str] = field(default_factory=dict)
     transliteration: dict[str, str] = field(default_factory=dict)
+    split_digraphs: list[str] = field(default_factory=list)
     diacritics: dict[str, list[str]] = field(default_factory=dict)
     yat: list[list[str]] = field(default_factory=list)
     movable_vowels: str = ""
@@ -156,6 +157,8 @@ def _fault(key: str, value: Any) -> str:
             return f"must be one of {', '.join(codes)}, not {value!r}."
         case "multext_east" | "tokenizer" if value not in _CHOICES[key]:
             return f"must be one of {', '.join(map(repr, _CHOICES[key]))}, not {value!r}."
+        case "split_digraphs" if not all(re.fullmatch(r"\^?\w+\|\w+", each) for each in value):
+            return 'must have a | in each piece, like ["in|jek", "^od|žal"].'
         case "yat" if not all(len(each) == 2 and all(each) for each in value):
             return f"must list pairs of spellings, like {_EXAMPLES[list[list[str]]]}."
         case "diacritics" | "transliteration":

@@ -47,9 +47,16 @@ def dotted(tag: str) -> str:
 
 
 def apertium_attributes(tag: str) -> Attributes:
-    """Of joined words, such as `<part><neg>+biti<vbser><pres>`, the last one inflects."""
+    """Of joined words, such as `<part><neg>+biti<vbser><pres>`, the last one inflects.
+
+    An enclitic pronoun does not: donne-le is a verb.
+    """
     before, _, last = tag.rpartition("+")
     found = _named_attributes(re.findall(r"<([^>]*)>", last))
+    if before and found.get("Clitic") == "yes" and found.get(CATEGORY) == "pronoun":
+        host = apertium_attributes(before)
+        if host.get(CATEGORY) == "verb":
+            return host | {OTHER: f"{host.get(OTHER, '')}+{last.partition('<')[0]}"}
     if before:
         joined = dotted(f"{before}+{last.partition('<')[0]}")
         found[OTHER] = f"{joined} {found.get(OTHER, '')}".strip()

@@ -109,6 +109,7 @@ def test_what_is_not_understood_is_kept():
         ("apertium", "<np><cog><mp><loc>", "noun proper surname masculine locative yes yes"),
         ("apertium", "<np><loc><f><sg>", "noun proper place feminine singular"),
         ("apertium", "<np><pat><f><aa><prp>", "noun proper patronymic feminine locative yes"),
+        ("apertium", "<vblex><imp><pl>+le<prn><enc><m><sg>", "verb imperative plural +le"),
         ("apertium", "<n><ut><sg><def>", "noun common singular yes"),
         ("apertium", "<vblex><impf><past><f><pass>", "verb progressive past passive feminine"),
         ("msd", "Ncfsg", "noun common feminine singular genitive"),

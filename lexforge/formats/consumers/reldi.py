@@ -23,7 +23,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
         raise LexforgeError(f"This export is several files. Name a folder, not {path}.")
     rows = Rows(project, options)
     lowered = (
-        batch.with_columns(pl.col("form").str.to_lowercase())
+        rows.in_script(batch).with_columns(pl.col("form").str.to_lowercase())
         for batch in Frequencies(rows).likeliest_first()
     )
     table = likeliest(lowered, ["form", "tag"], by=["rate"])

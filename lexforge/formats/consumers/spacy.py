@@ -24,7 +24,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     precedence = pl.col("upos").replace_strict(_PRECEDENCE, default=0, return_dtype=pl.Int8)
     with writing(path) as stream:
         batches = map(rows.with_universal, frequencies.likeliest_first())
-        ranked = (batch.with_columns(precedence=precedence) for batch in batches)
+        ranked = (rows.in_script(batch).with_columns(precedence=precedence) for batch in batches)
         table = likeliest(ranked, ["form"], by=["rate", "precedence"])
         # spaCy does not lower the first word of a sentence. A name of that spelling comes first.
         capitalised = table.with_columns(form.str.head(1).str.to_uppercase() + form.str.slice(1))

@@ -16,7 +16,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     rows = triples(project, options)
     reading = pl.concat_str("lemma", "tag", separator="\t")
     with writing(path) as stream:
-        trie = bytes_trie(batch.select("form", reading) for batch in rows.batches())
+        trie = bytes_trie(rows.in_script(batch).select("form", reading) for batch in rows.batches())
         stream.write(trie.tobytes())
     return rows.report(len(trie))
 

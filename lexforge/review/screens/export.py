@@ -29,6 +29,8 @@ def prepared(project: Project, name: str, stamp: str) -> Prepared:
     """The export of one state of the lexicon."""
     with TemporaryDirectory() as folder:
         path = Path(folder, FORMATS[name].file_name)
+        if FORMATS[name].suffixes:
+            path.mkdir()
         report = export(project, name, path)
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", path))
