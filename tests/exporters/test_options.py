@@ -12,7 +12,7 @@ from lexforge.exporters import FORMATS, ExportOptions
 from lexforge.store import rounds, schema
 from lexforge.tagsets import Readings, tagset_of
 
-TAGGED = [name for name in FORMATS if name not in ("dix", "diff", "expanded", "segments")]
+OF_WORDS = [name for name in FORMATS if "script" in FORMATS[name].options]
 TAGS = "n nt sg pl nom gen ins pr dat sent odd"
 DIX = f"""<dictionary><sdefs>{"".join(f'<sdef n="{tag}"/>' for tag in TAGS.split())}</sdefs>
 <pardefs>
@@ -112,12 +112,14 @@ def test_since_keeps_only_later_additions(language):
     assert lines(project, "wordlist", since=before, language=language) == ["pera", "pero"]
 
 
-@pytest.mark.parametrize("format_", TAGGED)
+@pytest.mark.parametrize("format_", OF_WORDS)
 def test_every_format_can_be_empty_and_repeats_itself_exactly(project, format_):
     tomorrow = datetime.now(UTC) + timedelta(days=1)
     assert export(project, format_, "empty", ExportOptions(since=tomorrow)).count == 0
     contents = []
     for path in map(Path, "ab"):
+        if FORMATS[format_].suffixes:
+            path.mkdir()
         export(project, format_, path)
         files = sorted(path.iterdir()) if path.is_dir() else [path]
         contents.append([file.read_bytes() for file in files])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from lexforge import Project, add_lexeme, export, import_lexicon
+from lexforge import Project, add_lexeme, change, export, import_lexicon, undo
 from lexforge.errors import LexforgeError
 from lexforge.exporters import ExportOptions
 from lexforge.formats import fullform
@@ -74,6 +74,14 @@ def test_an_imported_entry_comes_back_with_all_that_it_had(sloleks):
     assert canonical(exported(sloleks)) == canonical(parsed("sloleks.xml"))
 
 
+def test_so_does_one_with_english_msds():
+    english = LEXICON.replace("Sozei", "Ncfsn").replace("Sozer", "Ncfsg").replace('"sl"', '"en"')
+    Path("english.xml").write_text(english, "utf-8")
+    import_lexicon(["english.xml"], language="sl")
+    with Project() as project:
+        assert canonical(exported(project)) == canonical(parsed("english.xml"))
+
+
 def test_a_new_entry_gets_its_key_id_and_the_code_of_its_model(sloleks):
     start = datetime.now(UTC)
     add_lexeme(sloleks, "riba", like="miza")
@@ -99,6 +107,32 @@ def test_a_word_inflects_by_an_official_pattern(sloleks, lemma, code, forms):
     add_lexeme(sloleks, lemma, paradigm=code)
     _, entry = exported(sloleks)
     assert [each[1:] for each in spellings(entry)] == [(form, code) for form in forms.split()]
+
+
+def test_a_corrected_form_loses_its_accent_and_nothing_else_changes(sloleks):
+    start = datetime.now(UTC)
+    decision = change(sloleks, "miza", replace=("mize", "mizi"))
+    (entry,), (before,) = exported(sloleks, since=start), parsed("sloleks.xml")
+    assert canonical(entry[0]) == canonical(before[0])
+    first, second = entry.iter("wordForm")
+    assert canonical(first) == canonical(next(before.iter("wordForm")))
+    assert second.xpath(".//form/text()") == ["mizi"]
+    assert not second.xpath(".//@morphologyPatterns")
+    undo(sloleks, "script", decision.batch)
+    assert canonical(exported(sloleks)[0]) == canonical(before)
+
+
+def test_another_inflection_keeps_the_id_and_changes_the_grammar(sloleks):
+    import_patterns()
+    change(sloleks, "miza", paradigm="Sm1.1.o")
+    (entry,) = exported(sloleks)
+    assert entry.xpath(".//@sloleksId | .//grammar/*/text()") == [
+        "LE_1",
+        "noun",
+        "common",
+        "masculine",
+    ]
+    assert {each[::2] for each in spellings(entry)} == {("Somei", "Sm1.1.o"), ("Somer", "Sm1.1.o")}
 
 
 def test_a_homonym_has_a_key_of_its_own_in_any_export(sloleks):
@@ -155,6 +189,7 @@ def test_the_real_sample_comes_back_equal_and_is_valid_with_additions(samples):
         add_lexeme(project, "blogoven", paradigm="P3.2.p")
         add_lexeme(project, "Kevin", like="Abdul")
         add_lexeme(project, "guglniti", like="ahniti")  # G3.2.d has the same forms
+        change(project, "ahniti", replace=("ahnim", "ahnem"))
         root = exported(project)
     assert_valid(root, samples)
     codes = [set(entry.xpath(".//@morphologyPatterns")) for entry in root[-4:]]

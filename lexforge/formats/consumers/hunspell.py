@@ -44,13 +44,14 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     letters, spelling = Counter("".join(texts)), project.lexicon().spelling
     marks = sorted({"-", spelling.apostrophe}.union(x for x in letters if not x.isalpha()))
     aff = [*_settings(letters, marks, spelling, rows.language), *_suffix_rules(inflections)]
+    count = len(words)
     for mark in filter(_is_parting, marks):  # or a dash between spaces would be a misspelling
         words.setdefault(mark, set())
     dic = [str(len(words)), *(_line(word, words[word]) for word in sorted(words))]
     files = files_of(path, rows.language.code, HUNSPELL_SUFFIXES)
     contents = ["\n".join([*lines, ""]).encode() for lines in (aff, dic)]
     write_together(files[0].parent, {x.name: y for x, y in zip(files, contents, strict=True)})
-    return rows.report(len(words), "words with their endings")
+    return rows.report(count, "words with their endings")
 
 
 def _tables(rows: Rows) -> Iterator[tuple[str, frozenset[str]]]:

@@ -23,7 +23,7 @@ from lexforge.lexicon import Lexeme, Lexicon, Row
 from lexforge.lexicon.details import NORM, Details, Facts, decode_details, original_in
 from lexforge.lexicon.induction import free_name
 from lexforge.project import Project
-from lexforge.store import Connection, lexemes, paradigms, sources
+from lexforge.store import Connection, lexemes, lineages, paradigms, sources
 from lexforge.store.schema import batches
 from lexforge.tagsets import Tagset, find_tagset
 from lexforge.tagsets.tagset import APERTIUM, SLOVENE_MSD, Target
@@ -75,7 +75,8 @@ class _EntryWriter:
 
     def entries(self, chosen: Lexicon) -> Iterator[Element]:
         self._key_homonyms({lexeme.lemma for lexeme in chosen.lexemes})
-        parts = list(batches(chosen.lexemes, 1000))
+        first = lineages.of(self._db)  # an edited entry stays in its place
+        parts = list(batches(sorted(chosen.lexemes, key=lambda x: first.get(x.id, x.id)), 1000))
         for part in progress.track(parts, "Writing entries", len(parts)):
             blobs = dict(lexemes.details(self._db, [lexeme.id for lexeme in part]))
             for lexeme in part:
@@ -94,11 +95,11 @@ class _EntryWriter:
     def _edited(self, entry: Element, lexeme: Lexeme) -> Element:
         """The imported entry, with the lexeme's present lemma and rows."""
         before = elements.spellings_of(entry)
-        rows = [
-            row._replace(tag=target.tag)
-            for row in self._lexicon.inflect(lexeme)
-            for target in self._tagset.outcome(lexeme.lemma, row.tag).targets or [row]
-        ]
+        rows = []
+        for row in self._lexicon.inflect(lexeme):
+            msds = [target.tag for target in self._tagset.outcome(lexeme.lemma, row.tag).targets]
+            is_as_stored = (row.form, row.tag) in before  # the file may have English MSDs
+            rows += [row] if is_as_stored or not msds else [row._replace(tag=x) for x in msds]
         new: dict[Row, Facts] = {row: {} for row in rows if (row.form, row.tag) not in before}
         gone = before.keys() - {(row.form, row.tag) for row in rows}
         elements.set_lemma(entry, lexeme.lemma)
@@ -108,8 +109,8 @@ class _EntryWriter:
         for key in gone:
             for orthography in before[key]:
                 elements.remove_spelling(orthography)
-        lexical = split_features(rows[0].tag)[0]
-        if lexical and all(split_features(msd)[0] != lexical for _, msd in before):
+        kinds = [split_features(msd)[0] for _, msd in before]
+        if all(kinds) and split_features(rows[0].tag)[0] not in ({}, *kinds):
             elements.set_grammar(entry, rows[0].tag)
         if code := self._code(lexeme, rows):
             elements.set_pattern(entry.iter("orthography"), code)
