@@ -71,7 +71,7 @@ def pieces_of(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     is_whole = ~analyser.may_be_cut(table["spelt"]) & ~odd.str.contains(f"[{BREAKS}]")
     is_whole |= analyser.lists(table["spelt"])
     rest = odd.filter(~is_whole)
-    cut = [[piece.text for piece in lexicon.pieces(form)] for form in rest]
+    cut = [[piece.text for piece in pieces] for pieces in analyser.pieces(rest)]
     pieces = pl.concat(
         [
             table.filter(is_whole).select("form", pieces=pl.concat_list("spelt")),

@@ -44,9 +44,9 @@ class Vocabulary:
         self.analyser = ColumnAnalyser(lexicon)
         self._lower = lexicon.spelling.lower_column(_form)
         listed = self.analyser.lists(counts["form"])
-        known = self.analyser.recognises(counts["form"], listed)
-        # Counted words are cut into pieces already, so what is known but not listed is a compound.
-        self._all = counts.with_columns(known=known, is_compound=known & ~listed)
+        is_compound = self.analyser.are_compounds(counts["form"], ~listed)
+        # Counted words are cut into pieces already.
+        self._all = counts.with_columns(known=listed | is_compound, is_compound=is_compound)
         self.words = self._all.head(_EVIDENCE_WORDS).with_columns(key=self._lower)
 
     @cached_property

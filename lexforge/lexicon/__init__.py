@@ -1,6 +1,6 @@
 """Lexemes, paradigms, inflection and analysis. No SQL and no file formats."""
 
-from lexforge.lexicon.analyser import Lexicon, Stem, case_variants
+from lexforge.lexicon.analyser import Lexicon, Stem
 from lexforge.lexicon.model import Analysis, Entry, Lexeme, Paradigm, Pattern, Row
 
 __all__ = [
@@ -12,5 +12,4 @@ __all__ = [
     "Pattern",
     "Row",
     "Stem",
-    "case_variants",
 ]

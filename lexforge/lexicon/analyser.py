@@ -1,15 +1,16 @@
 """A lexicon: it inflects lexemes and analyses words, from stems and endings."""
 
 import math
-from collections import ChainMap, defaultdict
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple, Protocol
+from itertools import chain
+from typing import NamedTuple
 
 from corpora.spelling import Spelling, has_capitals_of
-from lexforge.lexicon.bound_words import bound_multiwords
 from lexforge.lexicon.compounds import split_compound
 from lexforge.lexicon.index import MAY_BE_LAST, ONLY_FIRST, Index, Match
+from lexforge.lexicon.layers import Layer, stacked
 from lexforge.lexicon.model import (
     Analysis,
     Entry,
@@ -36,33 +37,8 @@ class Stem(NamedTuple):
     lexeme: Lexeme
 
 
-class Compiled(Protocol):
-    """Lexemes that were indexed before, and that are read only as far as they are needed."""
-
-    index: Index
-
-    def lookup(self, key: str) -> list[Lexeme]: ...
-
-    def multiwords(self) -> list[str]: ...
-
-
-def case_variants(word: str) -> list[str]:
-    """The spellings that may stand in a lexicon for this word: ZAGREB, zagreb, Zagreb.
-
-    A capital may come from the sentence or a headline; a small letter never hides a capital.
-    """
-    lower = word.lower()
-    if lower == word:
-        return [word]
-    names = [lower.capitalize(), lower.title()] if word.isupper() else []
-    return list(dict.fromkeys([word, lower, word[0].lower() + word[1:], *names]))
-
-
 class Lexicon:
-    """Lexemes with their paradigms. It never changes, so threads can share it.
-
-    It may be a `compiled` lexicon with a few changes: further `lexemes`, and `retired` ids.
-    """
+    """Lexemes with their paradigms. It never changes, so threads can share it."""
 
     def __init__(
         self,
@@ -70,17 +46,22 @@ class Lexicon:
         paradigms: Mapping[str, Paradigm],
         patterns: Sequence[Pattern] = (),
         spelling: Spelling = _PLAIN,
-        *,
-        compiled: Compiled | None = None,
-        retired: Iterable[Lexeme] = (),
     ) -> None:
         self.paradigms, self.patterns, self.spelling = paradigms, patterns, spelling
-        self.retired = {lexeme.id: lexeme for lexeme in retired}
-        self._own, self._compiled = list(lexemes), compiled
+        self.layers = [Layer(list(lexemes), paradigms, spelling)]
+        self.retired: dict[int, Lexeme] = {}  # by id; the first layer still holds them
+
+    @classmethod
+    def of_layers(
+        cls, layers: list[Layer], paradigms: Mapping[str, Paradigm], patterns: Sequence[Pattern]
+    ) -> "Lexicon":
+        lexicon = cls((), paradigms, patterns, layers[0].spelling)
+        lexicon.layers = layers
+        return lexicon
 
     @cached_property
     def lexemes(self) -> Sequence[Lexeme]:
-        return self._with_own(self._compiled.index.lexemes) if self._compiled else self._own
+        return self._in_use([layer.lexemes for layer in self.layers])
 
     def lookup(self, lemma: str) -> list[Lexeme]:
         """The lexemes with exactly this lemma."""
@@ -91,8 +72,8 @@ class Lexicon:
         return [each for each in self.lookup_any_case(word) if self.spelling.fits(word, each.lemma)]
 
     def lookup_any_case(self, word: str) -> list[Lexeme]:
-        own = self._by_lemma.get(key := self.spelling.key(word), [])
-        return self._with_own(self._compiled.lookup(key), own) if self._compiled else own
+        key = self.spelling.key(word)
+        return self._in_use([layer.lookup(key) for layer in self.layers])
 
     def paradigm(self, name: str) -> Paradigm:
         return paradigm_named(name, self.paradigms)
@@ -123,6 +104,10 @@ class Lexicon:
     def lists(self, word: str) -> bool:
         """Whether an entry or a pattern gives the word as a whole."""
         return bool(self._listed(word))
+
+    def knows_whole(self, word: str) -> bool:
+        """Whether the word is listed, or is a compound."""
+        return bool(self._listed(word) or self._compound(word))
 
     def pieces(self, word: str) -> list[Piece]:
         """The words in a string, as the lexicon spells them: l' and enfant in "L’enfant,"."""
@@ -170,30 +155,30 @@ class Lexicon:
         removed: Sequence[Lexeme] = (),
         paradigms: Iterable[Paradigm] = (),
     ) -> "Lexicon":
-        """A copy with a few changes, which shares what is compiled."""
+        """A copy with a few changes, which shares this lexicon's indexes."""
         new = {paradigm.name: paradigm for paradigm in paradigms}
-        gone = {lexeme.id for lexeme in removed}
-        is_redefined = any(self.paradigms.get(name, each) != each for name, each in new.items())
-        kept = self.lexemes if is_redefined else self._own
-        return Lexicon(
-            [*(each for each in kept if each.id not in gone), *added],
-            ChainMap(new, self.paradigms) if new else self.paradigms,  # type: ignore[arg-type]
-            self.patterns,
-            self.spelling,
-            compiled=None if is_redefined else self._compiled,
-            retired=[*self.retired.values(), *removed],
-        )
+        known = self.paradigms.maps if isinstance(self.paradigms, ChainMap) else [self.paradigms]
+        together = ChainMap(new, *known) if new else self.paradigms  # type: ignore[arg-type]
+        gone = {lexeme.id: lexeme for lexeme in removed}
+        if any(self.paradigms.get(name, each) != each for name, each in new.items()):
+            kept = (each for each in self.lexemes if each.id not in gone)
+            return Lexicon([*kept, *added], together, self.patterns, self.spelling)
+        later = stacked(self.layers[1:], Layer(added, together, self.spelling), gone)
+        copy = Lexicon.of_layers([self.layers[0], *later], together, self.patterns)
+        copy.retired = self.retired | gone
+        return copy
 
     @cached_property
     def indexes(self) -> list[Index]:
-        """That of the compiled lexemes, if there is one, and then that of the others."""
-        own = Index.of(self._own, self.paradigms, self.spelling)
-        return [self._compiled.index, own] if self._compiled else [own]
+        return [layer.index for layer in self.layers]
+
+    @cached_property
+    def has_compounds(self) -> bool:
+        return any(index.has_compounds for index in self.indexes)
 
     @cached_property
     def splitter(self) -> Splitter:
-        is_known = lru_cache(_REMEMBERED)(lambda x: bool(self._listed(x) or self._compound(x)))
-        return Splitter(self.spelling, is_known, self.indexes)
+        return Splitter(self.spelling, lru_cache(_REMEMBERED)(self.knows_whole), self.indexes)
 
     @cached_property
     def pattern_matcher(self) -> PatternMatcher:
@@ -202,13 +187,12 @@ class Lexicon:
     @cached_property
     def multiwords(self) -> list[str]:
         """The forms of several words, one of which is not known alone: "parce que"."""
-        own = bound_multiwords(self._own, self.paradigms, self.__contains__)
-        return sorted(own.union(self._compiled.multiwords() if self._compiled else ()))
+        return sorted({x for layer in self.layers for x in layer.multiwords(self.__contains__)})
 
     def _listed(self, word: str, *, exact_case: bool = False) -> list[Match]:
         spelt = self.spelling.spell(word)
         found = self._spelt_so(spelt, exact_case=exact_case)
-        if found and self._has_compounds:
+        if found and self.has_compounds:
             found = _having(found, ONLY_FIRST, wanted=False)
         if self.patterns and len(spelt) <= MAX_WORD_LENGTH:
             for form in dict.fromkeys([spelt, spelt if exact_case else self.spelling.lower(spelt)]):
@@ -219,13 +203,14 @@ class Lexicon:
         """What the entries give for a word, the first parts of compounds too."""
         if len(spelt) > MAX_WORD_LENGTH:
             return []
-        key, (*compiled, own) = self.spelling.fold(spelt), self.indexes
-        found = compiled[0].find(key) if compiled else []
+        key, (base, *later) = self.spelling.fold(spelt), self.indexes
+        found = base.find(key)
         if self.retired:
             found = [each for each in found if each[2] and each[2].id not in self.retired]
-        if self._own:
-            found += own.find(key)
-        same, other_case = [], []
+        for index in later:
+            found += index.find(key)
+        same: list[Match] = []
+        other_case: list[Match] = []
         for match in found:
             form = match[0].form + match[1][0].form
             if form == spelt:
@@ -244,31 +229,25 @@ class Lexicon:
         return parts
 
     def _compound(self, word: str) -> list[tuple[str, list[Match]]]:
-        spelt = self.spelling.spell(word) if self._has_compounds else ""
-        return split_compound(spelt, self._as_part) if 0 < len(spelt) <= MAX_WORD_LENGTH else []
+        spelt = self.spelling.spell(word) if self.has_compounds else ""
+        return (
+            split_compound(spelt, self.as_compound_part)
+            if 0 < len(spelt) <= MAX_WORD_LENGTH
+            else []
+        )
 
     @cached_property
-    def _as_part(self) -> Callable[[str, str], list[Match]]:
+    def as_compound_part(self) -> Callable[[str, str], list[Match]]:
+        """For a text and one of the tags of compounds, the matches that have that tag."""
         return lru_cache(_REMEMBERED)(lambda text, tag: _having(self._spelt_so(text), tag))
 
-    @cached_property
-    def _has_compounds(self) -> bool:
-        return any(index.has_compounds for index in self.indexes)
-
-    def _with_own(
-        self, some: Iterable[Lexeme], own: Iterable[Lexeme] | None = None
-    ) -> list[Lexeme]:
-        """Compiled lexemes that are not retired, and the others, in the order of the store."""
-        kept = [each for each in some if each.id not in self.retired]
-        others = list(self._own if own is None else own)
-        return sorted(kept + others, key=lambda each: each.id or math.inf) if others else kept
-
-    @cached_property
-    def _by_lemma(self) -> dict[str, list[Lexeme]]:
-        index = defaultdict(list)
-        for lexeme in self._own:
-            index[self.spelling.key(lexeme.lemma)].append(lexeme)
-        return dict(index)
+    def _in_use(self, by_layer: Sequence[Sequence[Lexeme]]) -> list[Lexeme]:
+        """Those that are not retired, in the order of the store."""
+        base, *later = by_layer
+        kept = (
+            [each for each in base if each.id not in self.retired] if self.retired else list(base)
+        )
+        return sorted(chain(kept, *later), key=lambda x: x.id or math.inf) if later else kept
 
 
 def _having(matches: Iterable[Match], tag: str, *, wanted: bool = True) -> list[Match]:

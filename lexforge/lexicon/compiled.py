@@ -8,7 +8,7 @@ sections that the header locates: marisa tries, and blocks of JSON under zlib.
 import mmap
 import struct
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import cache, partial
 from itertools import accumulate, chain
@@ -25,6 +25,7 @@ from corpora.spelling import Spelling
 from lexforge.errors import LexforgeError
 from lexforge.lexicon.analyser import Lexicon
 from lexforge.lexicon.index import SEPARATOR, Index
+from lexforge.lexicon.layers import Layer
 from lexforge.lexicon.model import Entry, Lexeme, Paradigm, Pattern, Row
 
 FORMAT = 2
@@ -77,7 +78,7 @@ def to_bytes(lexicon: Lexicon, **about: Any) -> bytes:
     return _START.pack(_SIGNATURE, FORMAT, xxh3_64_intdigest(rest, len(header)), len(header)) + rest
 
 
-class CompiledLexicon:
+class CompiledLexicon(Layer):
     """The content of a file that is as it was written."""
 
     def __init__(self, content: memoryview, name: str) -> None:
@@ -89,13 +90,10 @@ class CompiledLexicon:
         stems, endings, lemmas, self._multiwords, self._patterns, *blocks = sections
         names = header["paradigms"]
         self._lemmas = _MappedTrie(lemmas)
-        self.index = Index(
-            _MappedTrie(stems),
-            _MappedTrie(endings),
-            _Lexemes(blocks[len(names) :], header["lexemes"]),
-            _Paradigms(dict(zip(names, blocks, strict=False))),
-            Spelling(**header["spelling"]),
-        )
+        lexemes = _Lexemes(blocks[len(names) :], header["lexemes"])
+        paradigms = _Paradigms(dict(zip(names, blocks, strict=False)))
+        super().__init__(lexemes, paradigms, spelling := Spelling(**header["spelling"]))
+        self.index = Index(_MappedTrie(stems), _MappedTrie(endings), lexemes, paradigms, spelling)
 
     @classmethod
     def open(cls, path: Path) -> "CompiledLexicon":
@@ -106,15 +104,14 @@ class CompiledLexicon:
 
     def lexicon(self) -> Lexicon:
         patterns = [Pattern(regex, _row(ending)) for regex, ending in _unpacked(self._patterns)]
-        return Lexicon((), self.index.paradigms, patterns, self.index.spelling, compiled=self)
+        return Lexicon.of_layers([self], self.paradigms, patterns)
 
     def lookup(self, key: str) -> list[Lexeme]:
-        """The lexemes whose lemma has this key."""
         records = self._lemmas.keys(key + SEPARATOR)
         numbers = sorted(int(record.rpartition(SEPARATOR)[2]) for record in records)
-        return [self.index.lexemes[number] for number in numbers]
+        return [self.lexemes[number] for number in numbers]
 
-    def multiwords(self) -> list[str]:
+    def multiwords(self, is_known: Callable[[str], bool]) -> list[str]:
         return list(_unpacked(self._multiwords))
 
 

@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from lexforge.lexicon.columns import FITS, IS_DOUBTFUL, ColumnAnalyser, tables_of
+from lexforge.lexicon.columns import FITS, IS_DOUBTFUL, ColumnAnalyser
 from lexforge.lexicon.index import MAY_BE_LAST, ONLY_FIRST, SAME, Index
+from lexforge.lexicon.index_tables import tables_of
 
 _SCHEMA = {"row": pl.UInt32, "lemma": pl.String, "tag": pl.String, "is_piece": pl.Boolean}
 _lemma, _tag, _row = pl.col("lemma"), pl.col("tag"), pl.col("row")
@@ -20,7 +21,7 @@ def readings(analyser: ColumnAnalyser, words: pl.Series) -> pl.DataFrame:
     is_listed = table["row"].is_in(all_forms.filter(FITS)["row"].implode())
     is_open = table["row"].is_in(all_forms.filter(IS_DOUBTFUL)["row"].implode())
     is_open |= analyser.matches_pattern(table["word"]) | table["key"].str.contains(" ")
-    is_open |= ~is_listed & analyser.may_be_covered(words)
+    is_open |= ~is_listed & (analyser.may_be_cut(words) | analyser.are_compounds(words, ~is_listed))
 
     open_rows = is_open.arg_true()
     asked = [

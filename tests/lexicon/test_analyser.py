@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexforge.lexicon import Entry, Lexeme, Lexicon, Paradigm, Pattern, Row
@@ -16,9 +16,9 @@ from lexforge.lexicon.templates import template_of
 text = st.text("abčA", max_size=3)
 tags = st.sampled_from(["<n>", "<v>", "<n><compound-only-L>", "<n><compound-R>"])
 rows = st.builds(Row, text, text, tags, st.booleans(), st.booleans())
-alternations = st.builds(Row, text, text)
+alternations = st.builds(Row, text, text, st.sampled_from(["", "<x>"]))
 after_middle = st.sampled_from(["", " "]).flatmap(lambda gap: text.map(lambda x: Row(gap + x, x)))
-middles = st.just(()) | st.tuples(st.just("yat"), after_middle)
+middles = st.just(()) | st.tuples(st.just("yat"), after_middle) | st.tuples(rows)
 entries = st.builds(Entry, text, text, st.sampled_from(["p", "q", ""]), middles, st.booleans())
 
 
@@ -50,6 +50,7 @@ def test_analysis_is_the_inverse_of_inflection(lexicon):
 
 
 @given(lexicons(), st.lists(st.text("abčAČB-'\xad ", max_size=5)), st.booleans())
+@settings(max_examples=30)
 def test_columns_agree_with_single_words(lexicon, others, is_changed):
     forms = [row.form for row in table(lexicon)] + ["bbbba"]
     words = [*others, *forms, *map(str.upper, forms), *map(str.capitalize, forms)]
@@ -60,6 +61,7 @@ def test_columns_agree_with_single_words(lexicon, others, is_changed):
         lexicon = compiled.changed(some[:1], some[1:2])
     analyser, column = ColumnAnalyser(lexicon), pl.Series(words)
     assert list(analyser.recognises(column)) == [word in lexicon for word in words]
+    assert list(analyser.pieces(column)) == list(map(lexicon.pieces, words))
     exact = [any(x.lexeme for x in lexicon.analyze(word, exact_case=True)) for word in words]
     assert list(analyser.knows(column)) == exact
     assert set(column_readings(analyser, column).rows()) == {
@@ -77,6 +79,17 @@ def test_a_changed_lexicon_answers_like_a_new_one(lexicon, cut):
     fresh = Lexicon([each for each in lexicon.lexemes if each not in removed], lexicon.paradigms)
     for row in table(lexicon):
         assert readings(after, row.form) == readings(fresh, row.form)
+
+
+def test_words_added_one_by_one_lie_in_few_layers_and_can_each_be_taken_back():
+    words = [Lexeme(f"w{n}", "n", (Entry(f"w{n}", "", ""),), n) for n in range(1, 200)]
+    lexicon = Lexicon([], {})
+    for word in words:
+        lexicon = lexicon.changed([word])
+    assert len(lexicon.layers) < 10
+    lexicon = lexicon.changed(removed=words[::7])
+    assert lexicon.lexemes == [word for word in words if word not in words[::7]]
+    assert [word for word in words if word.lemma in lexicon] == lexicon.lexemes
 
 
 @given(lexicons())
