@@ -1,6 +1,6 @@
 """How often rows and lemmas occur: as the source says, else as the project's corpora do."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 
@@ -10,6 +10,7 @@ from lexforge.lexicon.details import FREQUENCY, PER_MILLION, decode_details
 from lexforge.store import lexemes
 from lexforge.store.schema import batches
 
+LESS_LIKELY = "lemmas of a form that has a likelier one"
 _IMPORTED = {
     **dict.fromkeys(["form", "lemma", "tag"], pl.String),
     **dict.fromkeys(["own_count", "own_rate"], pl.Float64),
@@ -37,14 +38,16 @@ class Frequencies:
         if not self._are_known:
             yield from self.batches()
             return
-        rate = pl.col("rate")
-        seen = pl.concat(batch.filter(rate > 0) for batch in self.batches())
-        weights = _lemma_weights(seen)
+        seen = pl.concat(self._seen())
+        weights = _lemma_weights([seen])
         seen = seen.join(weights, on="lemma", maintain_order="left")
         seen = seen.sort("rate", "weight", descending=True, maintain_order=True).drop("weight")
         yield from seen.iter_slices(ROWS_IN_A_BATCH)
         del seen
-        yield from (batch.filter(rate <= 0) for batch in self.batches(weights))
+        yield from (batch.filter(pl.col("rate") <= 0) for batch in self.batches(weights))
+
+    def commonest_lemma_first(self) -> Iterator[pl.DataFrame]:
+        return self.batches(_lemma_weights(self._seen()) if self._are_known else None)
 
     def batches(self, weights: pl.DataFrame | None = None) -> Iterator[pl.DataFrame]:
         """The rows with `count` and `rate` (per million), in the order of `Rows.batches`."""
@@ -57,22 +60,24 @@ class Frequencies:
                 ).with_columns(pl.col("count").round().cast(pl.Int64))
             yield batch.hstack(found.fill_null(0))
 
+    def _seen(self) -> Iterator[pl.DataFrame]:
+        return (batch.filter(pl.col("rate") > 0) for batch in self.batches())
 
-def _lemma_weights(seen: pl.DataFrame) -> pl.DataFrame:
+
+def _lemma_weights(seen: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """Each form's frequency is shared equally among the lemmas that have it."""
     rate = pl.col("rate")
-    forms = seen.group_by("form", "lemma").agg(rate.max())
+    forms = pl.concat(x.group_by(pl.col("form").hash(), "lemma").agg(rate.max()) for x in seen)
     # Whole numbers, so that the order of lemmas does not hang on the order of additions.
     shares = forms.with_columns(weight=(rate * 1e6 / pl.len().over("form")).cast(pl.Int64))
     return shares.group_by("lemma").agg(pl.col("weight").sum())
 
 
-def likeliest(batches: Iterable[pl.DataFrame], key: list[str], by: list[str]) -> pl.DataFrame:
-    """One `lemma` for each key: from the row that is highest `by` these, among equals the first."""
-    table = pl.concat(batch.select(*key, "lemma", *by) for batch in batches)
-    order = table.select(pl.arg_sort_by(by, descending=True, maintain_order=True)).to_series()
-    is_first = table.select(key).hash_rows().gather(order).is_first_distinct()
-    return table.drop(by)[order.filter(is_first).sort()]
+def likeliest(rows: pl.DataFrame, by: list[str], key: Sequence[str] = ("key",)) -> pl.DataFrame:
+    """For each key, the row that is highest `by` these; among equals the first."""
+    order = rows.select(pl.arg_sort_by(by, descending=True, maintain_order=True)).to_series()
+    is_first = rows.select(key).hash_rows().gather(order).is_first_distinct()
+    return rows[order.filter(is_first).sort()]
 
 
 def _look_up(table: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:

@@ -34,15 +34,15 @@ def writing(path: Path) -> Iterator[BinaryIO]:
             yield draft
 
 
-def write_together(folder: Path, contents: Mapping[str, bytes]) -> None:
-    """Write files into a folder. None of them changes until there is room for all."""
+def write_together(folder: Path, contents: Mapping[str, Iterable[bytes]]) -> None:
+    """Write files, each from its pieces. None of them changes until there is room for all."""
     is_new = not folder.exists()
     folder.mkdir(exist_ok=True)
     try:
         with ExitStack() as files:
             for name, content in contents.items():
                 draft = files.enter_context(replacing(folder / name))
-                draft.write(content)
+                draft.writelines(content)
                 draft.flush()
     except BaseException:
         if is_new:

@@ -19,6 +19,7 @@ from lexforge.counting.scripts import in_script
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import writing
 from lexforge.formats.selection import chosen_language, chosen_lexicon
+from lexforge.formats.spool import Spool
 from lexforge.languages import Language
 from lexforge.languages.scripts import Transliterator
 from lexforge.lexicon import Lexicon, Row
@@ -32,7 +33,7 @@ from lexforge.tagsets.tagset import APERTIUM, OTHER_TAGS, Target
 ROWS_IN_A_BATCH = 250_000
 _PUNCTUATION = string.punctuation + "«»„“”‘’–—…"
 _FUNCTION_WORDS = {"adposition", "conjunction", "determiner", "particle", "pronoun"}
-_BREAKS = ["\t", "\n", "\r"]
+_BREAKS = ["\t", "\n", "\r", "\0"]
 
 
 class _Run(NamedTuple):
@@ -205,6 +206,10 @@ class Rows:
                 stem = shared_prefix(forms := [self._script(stem + each) for each in endings])
                 endings = tuple(form[len(stem) :] for form in forms)
             yield stem, endings
+
+    def spool(self) -> Spool:
+        """In the build folder, since the system's temporary folder may be memory."""
+        return Spool(self.project.build_path(""))
 
     def in_script(self, batch: pl.DataFrame) -> pl.DataFrame:
         """The last step before writing: rules and counts know words in the lexicon's script."""

@@ -6,12 +6,18 @@ import pickle
 import pickletools
 from itertools import groupby
 from pathlib import Path
+from unittest.mock import patch
 
 import marisa_trie
+import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lexforge import Project, add_corpus, export, import_lexicon
 from lexforge.exporters import ExportOptions
+from lexforge.formats.consumers.trie import bytes_trie, trie_key
+from lexforge.formats.spool import Spool
 from lexforge.tagsets import msd_table
 
 HOMOGRAPHS = """\
@@ -57,11 +63,29 @@ def test_triples_of_a_dix_are_distinct_valid_msds(project):
     assert {msd for *_, msd in rows} <= msd_table("hbs").valid
 
 
-def test_the_trie_loads_with_plain_marisa_and_holds_the_triples(project):
+def test_the_trie_loads_with_plain_marisa_and_holds_the_triples(project, monkeypatch):
+    monkeypatch.setattr("lexforge.formats.spool.ROWS_IN_A_PART", 2000)
     export(project, "trie", "lexicon.marisa")
     trie = marisa_trie.BytesTrie().mmap("lexicon.marisa")
     held = [[form, *value.decode().split("\t")] for form, value in trie.items()]
     assert sorted(held) == sorted(exported(project, "triples"))
+
+
+@given(st.sets(st.text("abč", max_size=9), max_size=300), st.integers(1, 50))
+def test_joined_tries_answer_as_one_that_marisa_builds(tmp_path_factory, words, part_size):
+    pairs = [(word, f"{word[::-1]}\t{n}") for word in words for n in range(len(word) % 3 + 1)]
+    rows = pl.DataFrame(pairs, {"form": pl.String, "value": pl.String}, orient="row")
+    with patch("lexforge.formats.spool.ROWS_IN_A_PART", part_size):
+        spool = Spool(tmp_path_factory.getbasetemp())
+        spool.add(rows.select(trie_key(pl.col("form")), "value"))
+        file = bytes_trie(spool.parts())
+    ours = marisa_trie.BytesTrie().frombytes(b"".join(file.pieces))
+    theirs = marisa_trie.BytesTrie((key, value.encode()) for key, value in pairs)
+    assert file.keys == len(ours) == len(theirs)
+    for word in (*words, "", "abčx"):
+        assert sorted(ours.get(word, ())) == sorted(theirs.get(word, ()))
+        assert sorted(ours.items(word)) == sorted(theirs.items(word))
+        assert ours.prefixes(word) == theirs.prefixes(word)
 
 
 def test_hrlex_has_eight_columns_with_corpus_counts(homographs):
@@ -97,7 +121,7 @@ def test_an_export_can_be_imported_again(project, format_):
 
 
 def test_reldi_files_answer_its_look_ups(homographs):
-    export(homographs, "reldi", "reldi")
+    assert export(homographs, "reldi", "reldi").skipped.total() == 1  # psi is no form of ps
     files = [Path("reldi", name).read_bytes() for name in ("hr.marisa", "hr.lexicon")]
     # Python 2 reads no later protocol.
     assert max(op.proto for content in files for op, *_ in pickletools.genops(content)) <= 2
@@ -168,8 +192,8 @@ def test_morphodita_gets_each_lemma_in_one_piece(project, monkeypatch):
 
 
 def test_the_spacy_table_chooses_one_lemma_and_has_capitalised_keys(homographs, monkeypatch):
-    monkeypatch.setattr("lexforge.formats.consumers.spacy.ROWS_IN_A_BATCH", 4)
-    export(homographs, "spacy", "table.json")
+    monkeypatch.setattr("lexforge.formats.spool.ROWS_IN_A_PART", 4)
+    assert export(homographs, "spacy", "table.json").skipped.total() == 4
     table = json.loads(Path("table.json").read_bytes())
     assert (table["kosom"], table["Kosom"], table["Kosa"]) == ("kosa", "kosa", "Kos")
     assert table["da"] == "da"

@@ -49,7 +49,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
         words.setdefault(mark, set())
     dic = [str(len(words)), *(_line(word, words[word]) for word in sorted(words))]
     files = files_of(path, rows.language.code, HUNSPELL_SUFFIXES)
-    contents = ["\n".join([*lines, ""]).encode() for lines in (aff, dic)]
+    contents = [(f"{line}\n".encode() for line in lines) for lines in (aff, dic)]
     write_together(files[0].parent, {x.name: y for x, y in zip(files, contents, strict=True)})
     return rows.report(count, "words with their endings")
 

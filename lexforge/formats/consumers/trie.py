@@ -3,28 +3,38 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import marisa_trie
 import polars as pl
 
+from lexforge.formats.consumers.marisa import TrieFile, joined_trie
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import writing
+from lexforge.formats.spool import Part
 from lexforge.formats.tables.triples import triples
 from lexforge.project import Project
+
+_SEPARATOR = b"\xff"  # a BytesTrie stores a key, this, and a value
 
 
 def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     rows = triples(project, options)
     reading = pl.concat_str("lemma", "tag", separator="\t")
     with writing(path) as stream:
-        trie = bytes_trie(rows.in_script(batch).select("form", reading) for batch in rows.batches())
-        stream.write(trie.tobytes())
-    return rows.report(len(trie))
+        spool = rows.spool()
+        for batch in map(rows.in_script, rows.batches()):
+            spool.add(batch.select(trie_key(pl.col("form")), value=reading))
+        trie = bytes_trie(spool.parts())
+        stream.writelines(trie.pieces)
+    return rows.report(trie.keys)
 
 
-def bytes_trie(batches: Iterable[pl.DataFrame]) -> marisa_trie.BytesTrie:
-    """A trie of frames that have two text columns, the keys and the values."""
-    return marisa_trie.BytesTrie(
-        pair
-        for keys, values in batches
-        for pair in zip(keys.to_list(), values.cast(pl.Binary).to_list(), strict=True)
+def trie_key(text: pl.Expr) -> pl.Expr:
+    return (text.cast(pl.Binary) + _SEPARATOR).alias("key")
+
+
+def bytes_trie(parts: Iterable[Part]) -> TrieFile:
+    """The file of a `BytesTrie`, from rows with a `trie_key` and a text `value`."""
+    record = pl.col("key") + pl.col("value").cast(pl.Binary)
+    return joined_trie(
+        (prefix, rows.select(record.bin.slice(len(prefix))).to_series().to_list())
+        for prefix, rows in parts
     )
