@@ -50,10 +50,11 @@ NOT_RUN = {
     "source": "enters that environment",
     "git": "needs the network",
     "dask": "stays up",
+    "hunspell": "tests/exporters/test_hunspell.py runs it",
     "udpipe": "tests/exporters/test_consumers.py trains it through its Python binding",
 }
 # What an example needs besides the `dev` extra, by a word that shows it.
-NEEDS = {"segmenter train": "torch", "import spacy": "spacy"}
+NEEDS = {"segmenter train": "torch"}
 
 # Bash runs the examples, but hands each `lexforge` to this process, which has done its imports.
 PRELUDE = """
@@ -127,6 +128,7 @@ STAND_INS = {
     "apertium-hbs.metadix.xz": dictionary,
     "apertium-hbs/apertium-hbs.hbs.metadix": dictionary,
     "Sloleks.3.0.zip": triples,
+    "patterns_for_generation.tsv": lambda _: "G1.2.d\tGgdn: ~ti, Ggdspe: ~m\n",
     "my-words.csv": spreadsheet,
     "web-text/page.txt": text,
     "news/page.txt": text,

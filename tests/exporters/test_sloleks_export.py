@@ -189,7 +189,7 @@ def test_the_real_sample_comes_back_equal_and_is_valid_with_additions(samples):
         add_lexeme(project, "blogoven", paradigm="P3.2.p")
         add_lexeme(project, "Kevin", like="Abdul")
         add_lexeme(project, "guglniti", like="ahniti")  # G3.2.d has the same forms
-        change(project, "postrv", replace=("postrvjo", "postrvijo"))
+        change(project, "golf", replace=("golfom", "golfem"))
         root = exported(project)
     assert_valid(root, samples)
     codes = [set(entry.xpath(".//@morphologyPatterns")) for entry in root[-4:]]
