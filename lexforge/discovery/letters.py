@@ -3,59 +3,52 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-_ORDER = 4
-_TABLE_BITS = 20
+from lexforge.learning.arrays import Floats, Indices, Ragged
+from lexforge.learning.hashing import HashedStrings, combine
+
 _PRIOR_WEIGHT = 6.0
+_MOST_TRUST = 0.9  # However often a context was seen, a new word may go on differently.
 _UNSEEN_LETTER = 1 / 200
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
-
-Slots = NDArray[np.int64]
+_TABLE_BITS = 21
 
 
 class LetterModel:
-    """Letter n-grams of known words, each order smoothed towards the one below."""
+    """Letter n-grams of some words, each order smoothed towards the one below."""
 
-    def __init__(self, words: Sequence[str]) -> None:
-        self.size = len(words)
-        letters, scored = _encode(words)
+    def __init__(self, words: Sequence[str], order: int) -> None:
+        self._words, self._order = set(words), order
         self._tables = [
-            (_tally(contexts[scored]), _tally(grams[scored])) for contexts, grams in _slots(letters)
+            (_tally(contexts), _tally(grams)) for contexts, grams in self._slots([*self._words])
         ]
 
-    def log_probabilities(self, words: Sequence[str]) -> NDArray[np.float64]:
+    def log_probabilities(self, words: Sequence[str]) -> Floats:
         """For each word, the natural log of the chance that a new word is spelt just so."""
-        letters, scored = _encode(words)
-        chance = np.full(len(letters), _UNSEEN_LETTER)
+        letters = Ragged(np.array([len(word) + 1 for word in words], int))
+        # A word is no evidence for itself.
+        own = np.array([word in self._words for word in words], int)[letters.rows]
+        chance = np.full(len(own), _UNSEEN_LETTER)
         for (contexts, grams), (context_counts, gram_counts) in zip(
-            _slots(letters), self._tables, strict=True
+            self._slots(words), self._tables, strict=True
         ):
-            seen = np.minimum(gram_counts[grams], context_counts[contexts])
-            chance = (seen + _PRIOR_WEIGHT * chance) / (context_counts[contexts] + _PRIOR_WEIGHT)
-        owners = np.repeat(np.arange(len(words)), [len(word) + 1 for word in words])
-        return np.bincount(owners, np.log(chance[scored]), len(words)).astype(np.float64)
+            tries = context_counts[contexts] - own
+            hits = np.minimum(gram_counts[grams] - own, tries)
+            trust = _MOST_TRUST / (tries + _PRIOR_WEIGHT)
+            chance = trust * hits + (1 - trust * tries) * chance
+        return np.bincount(letters.rows, np.log(chance), len(words)).astype(np.float64)
+
+    def _slots(self, words: Sequence[str]) -> Iterator[tuple[Indices, Indices]]:
+        """For each order, where the context of every letter is counted, without and with it."""
+        strings = HashedStrings(words)
+        letters = Ragged(strings.lengths + 1)  # The word's end is predicted too.
+        letter = strings.part(letters.rows, letters.positions, letters.positions + 1)
+        context = np.zeros_like(letter)
+        shift = np.uint64(64 - _TABLE_BITS)
+        for distance in range(1, self._order + 1):
+            gram = combine(context + letter)
+            yield (context >> shift).view(np.int64), (gram >> shift).view(np.int64)
+            context = combine(context, np.roll(letter, distance) * (letters.positions >= distance))
 
 
-def _encode(words: Sequence[str]) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
-    """All words as one array of code points, and which of those are not padding."""
-    padding = "\0" * (_ORDER - 1)
-    text = "".join([f"{padding}{word}\n" for word in words])
-    letters = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.uint64)
-    return letters, letters != 0
-
-
-def _slots(letters: NDArray[np.uint64]) -> Iterator[tuple[Slots, Slots]]:
-    """For each order, the hashes of every letter's context, without and with the letter."""
-    shift = np.uint64(64 - _TABLE_BITS)
-    context = np.ones_like(letters)
-    for distance in range(1, _ORDER + 1):
-        gram = (context + letters) * _GOLDEN_RATIO
-        yield (context >> shift).view(np.int64), (gram >> shift).view(np.int64)
-        context = (context + np.roll(letters, distance)) * _GOLDEN_RATIO
-
-
-def _tally(slots: Slots) -> NDArray[np.int32]:
-    counts = np.zeros(1 << _TABLE_BITS, np.int32)
-    np.add.at(counts, slots, np.int32(1))
-    return counts
+def _tally(slots: Indices) -> Indices:
+    return np.bincount(slots, minlength=1 << _TABLE_BITS).astype(np.int32)

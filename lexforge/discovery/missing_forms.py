@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lexforge.discovery.evidence import Evidence
+from lexforge.discovery.families import Families
+from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.discovery.kinds import Kind, Verdict, Verdicts
 from lexforge.lexicon import Lexeme
 
@@ -36,9 +37,9 @@ class _Gap(NamedTuple):
 
 
 class MissingForms:
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._lexicon = lexicon = evidence.lexicon
+    def __init__(self, vocabulary: Vocabulary, families: Families) -> None:
+        self._vocabulary, self._families = vocabulary, families
+        self._lexicon = lexicon = vocabulary.lexicon
         uses: Counter[_Inflection] = Counter()
         self._companions: dict[str, set[_Inflection]] = defaultdict(set)
         shapes = Counter(
@@ -63,8 +64,8 @@ class MissingForms:
 
     def verdicts(self, words: Sequence[str]) -> Verdicts:
         gaps = self._gaps(words)
-        relatives = self._evidence.relatives([word.lower() for word in gaps])
-        counts = self._evidence.vocabulary.counts_of(
+        relatives = self._families.relatives([word.lower() for word in gaps])
+        counts = self._vocabulary.counts_of(
             {form for word, gap in gaps.items() for form in (word, *gap.own_forms)}, column="form"
         )
         verdicts = {}

@@ -3,16 +3,24 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from lexforge.discovery import foreign, gaps, respellings, shapes
-from lexforge.discovery.evidence import Evidence
-from lexforge.discovery.kinds import Kind, Verdict, Verdicts
+from lexforge.discovery import abbreviations, capitals, gaps
+from lexforge.discovery.debris import debris, repetitions_in
+from lexforge.discovery.families import Families
+from lexforge.discovery.foreign import ForeignWords
+from lexforge.discovery.inflections import Inflections
+from lexforge.discovery.kinds import NOISE, Kind, Verdict, Verdicts
 from lexforge.discovery.missing_forms import MissingForms
+from lexforge.discovery.respellings import Respellings
+from lexforge.discovery.slips import SlipJudge
 from lexforge.discovery.typos import typos
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.languages import Language
+from lexforge.languages.inference import with_inferred_letters
 from lexforge.lexicon import Lexicon
 
 Test = Callable[[Sequence[str]], Verdicts]
+
+_SAMPLED_FORMS, _SAMPLED_LEMMAS = 40_000, 20_000
 
 
 class Usage(NamedTuple):
@@ -25,45 +33,59 @@ class Usage(NamedTuple):
 
 class Triage:
     def __init__(self, vocabulary: Vocabulary, left_out: Lexicon, language: Language) -> None:
+        ours = _known_sample(vocabulary)
         self._vocabulary = vocabulary
         self._left_out = left_out
-        self._language = language
-        self._evidence = Evidence(vocabulary)
+        self._language = with_inferred_letters(language, ours)
+        self._repetitions = repetitions_in(ours)
+        inflections = Inflections(vocabulary.lexicon)
+        self._families = Families(vocabulary, inflections.common_endings)
+        self._slips = SlipJudge(vocabulary)
+        self._respellings = Respellings(vocabulary, self._slips, self._language)
+        self._foreign = ForeignWords(vocabulary, self._families, self._language, ours)
         self._broken = gaps.BrokenEntries(vocabulary.lexicon, language.yat)
-        self._missing = MissingForms(self._evidence)
+        self._missing = MissingForms(vocabulary, self._families)
 
     def verdicts(self, words: Mapping[str, Usage]) -> dict[str, tuple[str, Verdict]]:
         """For each of these unknown words, its spelling in a dictionary, and the verdict on it."""
-        small = self._evidence.capitalised_by_chance(words)
+        small = capitals.capitalised_by_chance(words, self._vocabulary, self._families)
         spellings = {word: word.lower() if word in small else word for word in words}
-        found = self._judge({spellings[word]: usage for word, usage in words.items()})
+        usages = {spellings[word]: usage for word, usage in words.items()}
+        found = self._judge(usages)
+        # A slip must not take a name that is spelt like it into the noise.
+        noise = (word for word, verdict in found.items() if verdict.kind in NOISE)
+        names = capitals.names_among(noise, self._vocabulary)
+        found |= self._judge({name: usages[word] for word, name in names.items()})
+        names = {word: name for word, name in names.items() if found[name].kind not in NOISE}
+        spellings = {word: names.get(spelling, spelling) for word, spelling in spellings.items()}
         return {word: (spelling, found[spelling]) for word, spelling in spellings.items()}
 
     def _judge(self, words: Mapping[str, Usage]) -> Verdicts:
-        vocabulary, evidence, language = self._vocabulary, self._evidence, self._language
+        vocabulary, language = self._vocabulary, self._language
 
-        def debris(word: str) -> Verdict | None:
-            is_everyday = word in language.alphabet and words[word].count > evidence.everyday_count
-            return shapes.debris(word, language, is_everyday=is_everyday)
+        def no_word(word: str) -> Verdict | None:
+            if word in language.alphabet and words[word].count > self._foreign.everyday_count:
+                return None
+            return debris(word, language, self._repetitions)
 
         def abbreviation(word: str) -> Verdict | None:
-            return shapes.abbreviation(word, words[word].count, words[word].dotted, language)
+            return abbreviations.abbreviation(word, words[word].count, words[word].dotted, language)
 
         tests: list[Test] = [
-            _each(debris),
+            _each(no_word),
             self._broken.verdicts,
-            lambda rest: foreign.listed_words(rest, evidence, language),
+            self._foreign.listed,
             lambda rest: gaps.excluded(rest, self._left_out),
-            _each(lambda word: shapes.acronym(word, shapes.SHORT_ACRONYM)),
+            _each(lambda word: abbreviations.acronym(word, abbreviations.SHORT_ACRONYM)),
             _each(abbreviation),
-            lambda rest: respellings.missing_diacritics(rest, vocabulary, language),
-            lambda rest: respellings.other_yat(rest, vocabulary, language),
-            _each(shapes.acronym),
-            lambda rest: respellings.wrong_case(rest, vocabulary),
-            lambda rest: respellings.run_together(rest, vocabulary),
-            lambda rest: typos(rest, evidence),
+            self._respellings.missing_diacritics,
+            self._respellings.other_yat,
+            _each(abbreviations.acronym),
+            self._respellings.wrong_case,
+            self._respellings.run_together,
+            lambda rest: typos(rest, vocabulary, self._families, self._slips, language),
             self._missing.verdicts,
-            lambda rest: foreign.strange_spellings(rest, evidence, language),
+            self._foreign.strangely_spelt,
             _each(_name_or_new),
         ]
         found: Verdicts = {}
@@ -71,6 +93,13 @@ class Triage:
             if rest := [word for word in words if word not in found]:
                 found |= test(rest)
         return found
+
+
+def _known_sample(vocabulary: Vocabulary) -> list[str]:
+    """The commonest known forms and some of the lemmas. Names keep their capitals."""
+    lexemes, words = vocabulary.lexicon.lexemes, vocabulary.words
+    lemmas = [each.lemma for each in lexemes[:: len(lexemes) // _SAMPLED_LEMMAS + 1]]
+    return words["form"].filter(words["known"]).head(_SAMPLED_FORMS).to_list() + lemmas
 
 
 def _each(judge: Callable[[str], Verdict | None]) -> Test:

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import exp
+from typing import NamedTuple
 
 import polars as pl
 from rapidfuzz.distance import DamerauLevenshtein
 from rapidfuzz.process import cpdist
 
-from lexforge.discovery.evidence import Evidence
+from lexforge.discovery.families import Families
 from lexforge.discovery.kinds import Kind, Verdict, Verdicts
+from lexforge.discovery.slips import SlipJudge
+from lexforge.discovery.vocabulary import Vocabulary
+from lexforge.languages import Language
 from lexforge.lexicon.templates import shared_prefix
 
 _TARGETS = 150_000
@@ -18,10 +21,9 @@ _ENDING = 3
 _ESTABLISHED = 20  # An unknown word with this many uses has its typos too.
 _LEAST_RATIO = 10  # The word meant must be this many times as frequent.
 # Each inflected relative of a word multiplies that ratio, and the odds against a slip.
-_RATIO_PER_RELATIVE, _ODDS_PER_RELATIVE, _MOST_RELATIVES = 3, 10, 3
-_ODDS_AGAINST_A_SLIP = 0.1
+_ODDS_PER_RELATIVE, _MOST_RELATIVES = 3, 3
 # A slip may be this many times as frequent as expected, since some are habits.
-_SLACK, _SHORT_WORD_SLACK, _SHORT_WORD = 200, 10, 4
+_SLACK, _SHORT_WORD_SLACK, _SHORT_WORD = 10, 1, 4
 
 # How often one particular slip is made, for each time that the word is written.
 _DOUBLING = 1e-3
@@ -29,48 +31,55 @@ _TRANSPOSITION = 5e-4
 _OMISSION = 2e-3  # also a habit of speech: kolko, reko
 _INSERTION = 1e-4
 _SUBSTITUTION = 1e-4
-_FIRST_LETTER_CARE = 0.1
+_CARE = 0.1  # Slips are rarer in a first letter, and in a very short word.
+_SHORT_TARGET = 3
 _NEXT_KEY_LIKELIER = 6
-# The pairs of letters that lie side by side on a QWERTY or QWERTZ keyboard.
-_KEY_ROWS = ("qwertzuiop", "tyu", "asdfghjkl", "yxcvbnm", "zx")
-_NEXT_KEYS = {pair for row in _KEY_ROWS for keys in (row, row[::-1]) for pair in pairwise(keys)}
 
 _key = pl.col("key")
 
 
-def typos(words: Sequence[str], evidence: Evidence) -> Verdicts:
-    """Compare how often each word is expected as a slip, and as a new word spelt just so."""
-    vocabulary = evidence.vocabulary
+class _Slip(NamedTuple):
+    expected: float  # how often the corpus would have it
+    target: str
+    target_count: int
+
+
+def typos(
+    words: Sequence[str],
+    vocabulary: Vocabulary,
+    families: Families,
+    judge: SlipJudge,
+    language: Language,
+) -> Verdicts:
+    """The words that are one slip from a much commoner word."""
+    next_keys = {x for row in language.keyboard for x in (*pairwise(row), *pairwise(row[::-1]))}
     words = [word for word in words if word.islower() and 2 < len(word) <= _LONGEST_TARGET]
     counts = vocabulary.counts_of(words)
-    likeliest: dict[str, tuple[float, str, int]] = {}
-    for word, target, target_count in _neighbours(words, counts, evidence):
-        option = (target_count * _slip_rate(word, target), target, target_count)
+    likeliest: dict[str, _Slip] = {}
+    for word, target, target_count in _neighbours(words, counts, vocabulary):
+        option = _Slip(target_count * _slip_rate(word, target, next_keys), target, target_count)
         likeliest[word] = max(option, likeliest.get(word, option))
 
-    suspects = list(likeliest)
-    relatives = evidence.relatives(suspects)
-    unknown_tokens = vocabulary.coverage.tokens - vocabulary.coverage.known_tokens
-    targets = {target for _, target, _ in likeliest.values()}
+    relatives = families.relatives(list(likeliest))
+    expected = {}
+    for word, slip in likeliest.items():
+        count = counts.get(word, 0)
+        odds = _ODDS_PER_RELATIVE ** min(len(relatives.get(word, ())), _MOST_RELATIVES)
+        # Any short string is one slip from some frequent word: dag, da.
+        slack = _SHORT_WORD_SLACK if len(slip.target) <= _SHORT_WORD else _SLACK
+        if count <= min(2 + slip.expected * slack, slip.target_count / _least_ratio(count) / odds):
+            expected[word] = slip.expected / odds
+
+    slips = {word: likeliest[word] for word in judge.slips_among(expected)}
+    targets = {slip.target for slip in slips.values()}
     names = vocabulary.with_capitals(targets - vocabulary.known_among(targets))
     verdicts = {}
-    for word, log_chance in zip(
-        suspects, evidence.letters.log_probabilities(suspects), strict=True
-    ):
-        as_slip, target, target_count = likeliest[word]
-        family = min(len(relatives.get(word, ())), _MOST_RELATIVES)
-        odds = _ODDS_AGAINST_A_SLIP * _ODDS_PER_RELATIVE**family
-        count = counts.get(word, 0)
-        # Any short string is one slip from some frequent word: dag, da.
-        if count > 2 + as_slip * (_SHORT_WORD_SLACK if len(word) <= _SHORT_WORD else _SLACK):
-            continue
-        if (
-            as_slip > odds * unknown_tokens * exp(log_chance)
-            and target_count >= _least_ratio(count) * _RATIO_PER_RELATIVE**family * count
-        ):
-            target = names.get(target, target)
-            reason = f"one slip from {target}, which occurs {target_count:,} times to its {count:,}"
-            verdicts[word] = Verdict(Kind.TYPO, reason, target)
+    for word, slip in slips.items():
+        target, count = names.get(slip.target, slip.target), counts.get(word, 0)
+        reason = (
+            f"one slip from {target}, which occurs {slip.target_count:,} times to its {count:,}"
+        )
+        verdicts[word] = Verdict(Kind.TYPO, reason, target)
     return verdicts
 
 
@@ -80,7 +89,7 @@ def _least_ratio(count: int) -> int:
 
 
 def _neighbours(
-    words: Sequence[str], counts: dict[str, int], evidence: Evidence
+    words: Sequence[str], counts: dict[str, int], vocabulary: Vocabulary
 ) -> list[tuple[str, str, int]]:
     """Each word with the much commoner words that are one edit away, and their counts.
 
@@ -91,7 +100,7 @@ def _neighbours(
     )
     asked = pl.DataFrame({"key": pl.Series(words, dtype=pl.String), "least": least})
     targets = (
-        evidence.vocabulary.words.filter(pl.col("known") | (pl.col("count") >= _ESTABLISHED))
+        vocabulary.words.filter(pl.col("known") | (pl.col("count") >= _ESTABLISHED))
         .filter(_key.str.len_chars() <= _LONGEST_TARGET)
         .head(_TARGETS)
         .group_by("key")
@@ -126,16 +135,16 @@ def _shortened(words: pl.DataFrame) -> pl.LazyFrame:
     )
 
 
-def _slip_rate(word: str, target: str) -> float:
+def _slip_rate(word: str, target: str, next_keys: set[tuple[str, str]]) -> float:
     at = len(shared_prefix([word, target]))
     if len(word) > len(target):
         rate = _DOUBLING if at and word[at] == word[at - 1] else _INSERTION
-        if not _NEXT_KEYS.isdisjoint(pairwise(word[max(at - 1, 0) : at + 2])):
+        if not next_keys.isdisjoint(pairwise(word[max(at - 1, 0) : at + 2])):
             rate = max(rate, _INSERTION * _NEXT_KEY_LIKELIER)
     elif len(word) < len(target):
         rate = _OMISSION
     elif word[at + 1 :] != target[at + 1 :]:
         rate = _TRANSPOSITION
     else:
-        rate = _SUBSTITUTION * (_NEXT_KEY_LIKELIER if (word[at], target[at]) in _NEXT_KEYS else 1)
-    return rate if at else rate * _FIRST_LETTER_CARE
+        rate = _SUBSTITUTION * (_NEXT_KEY_LIKELIER if (word[at], target[at]) in next_keys else 1)
+    return rate * (1 if at else _CARE) * (1 if len(target) > _SHORT_TARGET else _CARE)

@@ -1,0 +1,58 @@
+"""Strings that are no words, told by their looks."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+
+from lexforge.discovery.kinds import Kind, Verdict
+from lexforge.languages import Language
+from lexforge.languages.inference import script_of
+
+_LONGEST_WORD = 40
+_ROMAN_NUMERAL = re.compile(r"(?=..)(X[LC]|L?X{0,3})(I[XV]|V?I{0,3})")
+_REPETITION = re.compile(r"(.)\1\1|^(..)\2\2", re.MULTILINE)
+# Between letters these belong to a word: HDZ-a, з'явилася, paral·lel, and Persian's non-joiner.
+_JOINERS = "-'·\u200c\u200d"
+
+
+def debris(word: str, language: Language, repetitions: Collection[str]) -> Verdict | None:
+    """`repetitions` are those that the language has, such as the fff of Schifffahrt."""
+    letters = [letter for letter in word if letter.isalpha()]
+    if len(word) > _LONGEST_WORD:
+        return Verdict(Kind.DEBRIS, f"longer than {_LONGEST_WORD} letters")
+    if not letters:
+        return Verdict(Kind.DEBRIS, "has no letters")
+    if any(map(str.isdigit, word)):
+        return Verdict(Kind.DEBRIS, "mixes letters and digits")
+    undotted = word.replace(".", "") if word.endswith(".") else word  # d.o.o., but not Index.hr
+    if not undotted.isalpha() and (stray := next(filter(_is_stray, undotted), None)):
+        return Verdict(Kind.DEBRIS, f"is not one word: it has {stray!r}")
+    if len(letters) == 1 and language.alphabet:
+        return Verdict(Kind.DEBRIS, "a single letter")
+    if scripts := mixed_scripts(word):
+        return Verdict(Kind.DEBRIS, f"mixes scripts: {', '.join(scripts)}")
+    if _ROMAN_NUMERAL.fullmatch(word):
+        return Verdict(Kind.DEBRIS, "a Roman numeral")
+    repeated = _REPETITION.search(word)
+    # Capitals repeat in acronyms: SSSR-a.
+    if language.alphabet and repeated and repeated[0].islower() and repeated[0] not in repetitions:
+        return Verdict(Kind.DEBRIS, "repeats a letter or syllable three times")
+    return None
+
+
+def mixed_scripts(word: str) -> list[str]:
+    """The scripts of a word that has Latin letters among others; none for IT-компанія."""
+    for part in () if word.isascii() else re.split("[- ]", word):
+        cased = (letter for letter in part if letter.lower() != letter.upper())
+        if {"LATIN"} < (scripts := set(map(script_of, cased))):
+            return sorted(map(str.title, scripts))
+    return []
+
+
+def repetitions_in(words: Iterable[str]) -> set[str]:
+    """The letters and syllables that come three times running in these words."""
+    return {each[0] for each in _REPETITION.finditer("\n".join(words))}
+
+
+def _is_stray(character: str) -> bool:
+    return character not in _JOINERS and unicodedata.category(character)[0] not in "LM"
