@@ -15,7 +15,7 @@ def capitalised_by_chance(
 ) -> set[str]:
     """Those whose capitals are a sentence's or a headline's: Romobil, beside romobilu."""
     capitalised = {
-        word: word.lower()
+        word: vocabulary.lexicon.spelling.lower(word)
         for word in words
         if word == word.capitalize() != word.lower()
         or (word.isupper() and len(word) > SHORT_ACRONYM)

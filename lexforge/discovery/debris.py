@@ -11,8 +11,6 @@ from lexforge.languages.inference import script_of
 _LONGEST_WORD = 40
 _ROMAN_NUMERAL = re.compile(r"(?=..)(X[LC]|L?X{0,3})(I[XV]|V?I{0,3})")
 _REPETITION = re.compile(r"(.)\1\1|^(..)\2\2", re.MULTILINE)
-# Between letters these belong to a word: HDZ-a, з'явилася, paral·lel, and Persian's non-joiner.
-_JOINERS = "-'·\u200c\u200d"
 
 
 def debris(word: str, language: Language, repetitions: Collection[str]) -> Verdict | None:
@@ -25,7 +23,9 @@ def debris(word: str, language: Language, repetitions: Collection[str]) -> Verdi
     if any(map(str.isdigit, word)):
         return Verdict(Kind.DEBRIS, "mixes letters and digits")
     undotted = word.replace(".", "") if word.endswith(".") else word  # d.o.o., but not Index.hr
-    if not undotted.isalpha() and (stray := next(filter(_is_stray, undotted), None)):
+    marks = f"-{language.spelling.apostrophe}{language.spelling.marks}"
+    strays = (x for x in undotted if x not in marks and unicodedata.category(x)[0] not in "LM")
+    if not undotted.isalpha() and (stray := next(strays, None)):
         return Verdict(Kind.DEBRIS, f"is not one word: it has {stray!r}")
     if len(letters) == 1 and language.alphabet:
         return Verdict(Kind.DEBRIS, "a single letter")
@@ -52,7 +52,3 @@ def mixed_scripts(word: str) -> list[str]:
 def repetitions_in(words: Iterable[str]) -> set[str]:
     """The letters and syllables that come three times running in these words."""
     return {each[0] for each in _REPETITION.finditer("\n".join(words))}
-
-
-def _is_stray(character: str) -> bool:
-    return character not in _JOINERS and unicodedata.category(character)[0] not in "LM"

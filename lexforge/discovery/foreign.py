@@ -31,7 +31,8 @@ class ForeignWords:
         self, vocabulary: Vocabulary, families: Families, language: Language, ours: Sequence[str]
     ) -> None:
         self._vocabulary, self._families, self._language = vocabulary, families, language
-        self._ours = [word.lower() for word in ours]
+        self._lower = language.spelling.lower
+        self._ours = [self._lower(word) for word in ours]
         self._lists = [
             each for each in word_lists() if language.alphabet and not self._is_own(each)
         ]
@@ -65,7 +66,7 @@ class ForeignWords:
         """Words with letters, or runs of letters, that the language does not use."""
         if not (alphabet := self._language.alphabet):
             return {}
-        keys = [word.lower() for word in words]
+        keys = list(map(self._lower, words))
         as_ours, as_foreign = (each.log_probabilities(keys).tolist() for each in self._models)
         scripts = set(map(script_of, alphabet))
         verdicts, reasons = {}, {}

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.templates import ROOT, TAIL, Root, Template, template_of
@@ -11,15 +12,16 @@ from lexforge.lexicon.templates import ROOT, TAIL, Root, Template, template_of
 LONGEST_ENDING = 4
 _COMMON_ENDINGS = 60
 _LARGE_CLASSES = 100
+_SHORTEST_ROOT = 2
 
 
 @dataclass(eq=False)
 class InflectionClass:
-    """The lexemes that share a template, each with its root."""
+    """The lexemes that share a template."""
 
     template: Template
     lexicon: Lexicon
-    members: list[tuple[Lexeme, Root]] = field(default_factory=list)
+    members: list["Member"] = field(default_factory=list, repr=False)
 
     @cached_property
     def tags(self) -> dict[str, list[str]]:
@@ -30,9 +32,22 @@ class InflectionClass:
                 tags[row.form].append(row.tag)
         return dict(tags)
 
+    @cached_property
+    def all_tags(self) -> set[str]:
+        return {tag for tags in self.tags.values() for tag in tags}
+
     def forms(self, root: Root) -> dict[str, str]:
         """The forms that this root has, each with the template's form that gave it."""
         return {root.fill(form): form for form in self.tags}
+
+
+class Member(NamedTuple):
+    lexeme: Lexeme
+    inflection: InflectionClass
+    root: Root
+
+    def forms(self) -> dict[str, str]:
+        return self.inflection.forms(self.root)
 
 
 class Inflections:
@@ -41,18 +56,25 @@ class Inflections:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         classes: dict[Template, InflectionClass] = {}
-        self._by_lemma = defaultdict(list)
+        self._by_lemma: dict[str, list[Member]] = defaultdict(list)
+        self._by_root: dict[str, list[Member]] = defaultdict(list)
         for lexeme in lexicon.lexemes:
             if " " not in lexeme.lemma:
                 template, root = template_of(lexeme, lexicon)
                 if (found := classes.get(template)) is None:
                     found = classes[template] = InflectionClass(template, lexicon)
-                found.members.append((lexeme, root))
-                self._by_lemma[lexeme.lemma].append((lexeme, found, root))
+                found.members.append(Member(lexeme, found, root))
+                self._by_lemma[lexeme.lemma].append(found.members[-1])
+                self._by_root[root.head].append(found.members[-1])
         self.classes = sorted(classes.values(), key=lambda each: -len(each.members))
 
-    def named(self, lemma: str) -> list[tuple[Lexeme, InflectionClass, Root]]:
-        """The lexemes with this lemma, each with its class and root."""
+    def rooted_in(self, word: str) -> Iterator[Member]:
+        """The lexemes whose root begins this word, the longest root first."""
+        for cut in range(len(word), _SHORTEST_ROOT - 1, -1):
+            yield from self._by_root.get(word[:cut], ())
+
+    def named(self, lemma: str) -> list[Member]:
+        """The lexemes with this lemma."""
         return self._by_lemma.get(lemma, [])
 
     def fitting(self, lexeme: Lexeme) -> Iterator[tuple[InflectionClass, Root]]:
@@ -75,19 +97,19 @@ class Inflections:
         return ["", *(ending for ending, _ in uses.most_common(_COMMON_ENDINGS))]
 
     @cached_property
-    def shared(self) -> list[InflectionClass]:
-        """The classes that another word may join: with several members, and a plain root."""
+    def open_classes(self) -> list[InflectionClass]:
+        """The classes that another word may join: with a root that begins the lemma."""
         return [
             each
             for each in self.classes
-            if each.members[1:]
-            and each.template.lemma[0] == ROOT
+            if each.template.lemma[0] == ROOT
             and TAIL not in each.template.lemma
+            and any(member.root.head for member in each.members)
         ]
 
     @cached_property
     def _by_lemma_ending(self) -> dict[tuple[str, str], list[InflectionClass]]:
         index = defaultdict(list)
-        for each in self.shared:
+        for each in self.open_classes:
             index[each.template.lemma[1:], each.template.word_class].append(each)
         return dict(index)

@@ -1,129 +1,152 @@
-"""Words that a known lexeme would have under a closely related paradigm."""
+"""Unknown words that are forms of a known lexeme, and the cells that they belong in."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from lexforge.discovery.families import Families
-from lexforge.discovery.vocabulary import Vocabulary
+from lexforge.discovery.inflections import InflectionClass, Inflections, Member
 from lexforge.discovery.kinds import Kind, Verdict, Verdicts
+from lexforge.discovery.series import Series, find_series
+from lexforge.discovery.stem_variants import StemVariant, find_stem_variants
+from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.lexicon import Lexeme
+from lexforge.lexicon.templates import ROOT, Root
 
-_COMMON_INFLECTIONS = 250
-_INFLECTIONS_TRIED = 4
-_SHORTEST_ROOT = 2
-# Of a lexeme's forms, the share that another paradigm must also give to count as its variant.
-_VARIANT_OVERLAP = 0.65
-
-
-class _Inflection(NamedTuple):
-    """A common way to inflect: a paradigm, perhaps after a prefix such as naj-."""
-
-    prefix: str
-    paradigm: str
+_COMMON_CLASSES = 250
+# Of a lexeme's forms, the share that another class must also give to count as related.
+_OVERLAP = 0.65
 
 
-class _Split(NamedTuple):
-    prefix: str
-    root: str
-    ending: str
-
-
-class _Gap(NamedTuple):
+class MissingForm(NamedTuple):
     lexeme: Lexeme
-    tag: str
-    own_forms: set[str]
-    other_forms: set[str]  # under the related paradigm
+    tags: tuple[str, ...]  # of the cells that it would fill
+    beside: str = ""  # the form that the entry has there, if this is a variant of one
+    series: Series | None = None  # if the paradigm lacks it for every lexeme
+
+    def reason(self) -> str:
+        cell = f"{self.lexeme.lemma} {self.tags[0]}"
+        if self.series:
+            _, old, new = self.series
+            return f"looks like {cell}: its paradigm has -{old}, and many words also have -{new}"
+        if self.beside:
+            return f"looks like {cell}, for which its entry gives {self.beside}"
+        return f"looks like {cell}, which its entry does not give"
 
 
 class MissingForms:
-    def __init__(self, vocabulary: Vocabulary, families: Families) -> None:
-        self._vocabulary, self._families = vocabulary, families
-        self._lexicon = lexicon = vocabulary.lexicon
-        uses: Counter[_Inflection] = Counter()
-        self._companions: dict[str, set[_Inflection]] = defaultdict(set)
-        shapes = Counter(
-            tuple([(each.stem.removesuffix(each.lemma_stem), each.paradigm) for each in entries])
-            for _, _, entries, _, _ in lexicon.lexemes
-        )
-        for shape, count in shapes.items():
-            if count > 1:
-                inflections = [_Inflection(*pair) for pair in shape]
-                uses.update(dict.fromkeys(inflections, count))
-                self._companions[inflections[0].paradigm].update(inflections)
-
-        # (prefix, ending) -> (lemma ending, word class) -> inflections, the commonest first
-        self._rules: dict[tuple[str, str], dict[tuple[str, str], list[_Inflection]]] = {}
-        for inflection, _ in uses.most_common(_COMMON_INFLECTIONS):
-            paradigm = lexicon.paradigm(inflection.paradigm)
-            for ending, rows in paradigm.by_form.items():
-                by_lemma = self._rules.setdefault((inflection.prefix, ending), {})
-                by_lemma.setdefault((rows[0].lemma, paradigm.word_class), []).append(inflection)
-        self._prefixes = sorted({prefix for prefix, _ in self._rules})
-        self._lemma_endings = {end for rule in self._rules.values() for end, _ in rule}
+    def __init__(
+        self, vocabulary: Vocabulary, inflections: Inflections, families: Families
+    ) -> None:
+        self._vocabulary, self._inflections, self._families = vocabulary, inflections, families
+        self._related: dict[InflectionClass, dict[str, _Cell]] = {}
 
     def verdicts(self, words: Sequence[str]) -> Verdicts:
-        gaps = self._gaps(words)
-        relatives = self._families.relatives([word.lower() for word in gaps])
-        counts = self._vocabulary.counts_of(
-            {form for word, gap in gaps.items() for form in (word, *gap.own_forms)}, column="form"
-        )
-        verdicts = {}
-        for word, gap in gaps.items():
+        return {
+            word: Verdict(Kind.MISSING_FORM, found.reason(), found.lexeme.lemma)
+            for word, found in self.among(words).items()
+        }
+
+    def among(self, words: Sequence[str]) -> dict[str, MissingForm]:
+        """Those that are forms of a known lexeme."""
+        return self._of_related_classes(words) | self._of_series(words) | self._of_stems(words)
+
+    def _of_stems(self, words: Sequence[str]) -> dict[str, MissingForm]:
+        found = {}
+        for word in filter(self._stem_variants.__contains__, words):
+            member, beside = self._stem_variants[word]
+            tags = member.inflection.tags[member.forms()[beside]]
+            found[word] = MissingForm(member.lexeme, tuple(tags), beside)
+        return found
+
+    def _of_series(self, words: Sequence[str]) -> dict[str, MissingForm]:
+        found = {}
+        for series in self._series:
+            for word in [x for x in words if x.endswith(series.new) and x not in found]:
+                beside = series.known_form(word)
+                readings = self._vocabulary.lexicon.analyze(beside, exact_case=True)
+                lexemes = (each.lexeme for each in readings if each.lexeme)
+                if lexeme := next((x for x in lexemes if x.word_class == series.word_class), None):
+                    tags = tuple(each.tag for each in readings if each.lexeme == lexeme)
+                    found[word] = MissingForm(lexeme, tags, beside, series)
+        relatives = self._families.relatives(list(found))
+        return {
+            word: each
+            for word, each in found.items()
+            if len(set(relatives.get(word, ())) - found.keys()) < 2
+        }
+
+    def _of_related_classes(self, words: Sequence[str]) -> dict[str, MissingForm]:
+        """prozorovi, as prozor would have it if it went like stol."""
+        cells = {word: cell for word in words if (cell := next(self._cells(word), None))}
+        lower, counts = self._vocabulary.lexicon.spelling.lower, self._vocabulary.form_counts
+        relatives = self._families.relatives(list(map(lower, cells)))
+        found = {}
+        for word, (member, cell) in cells.items():
             # "vlade" could be a form of vladati, but vladom and vladama show another lexeme.
-            strangers = set(relatives.get(word.lower(), ())) - set(map(str.lower, gap.other_forms))
-            lexeme_count = sum(counts.get(form, 0) for form in gap.own_forms)
-            if len(strangers) < 2 and counts.get(word, 0) <= lexeme_count + 2:
-                reason = f"looks like {gap.lexeme.lemma} {gap.tag}, which its entry does not give"
-                verdicts[word] = Verdict(Kind.MISSING_FORM, reason, gap.lexeme.lemma)
-        return verdicts
+            explained = map(lower, cell.inflection.forms(cell.root_of(member.lexeme)))
+            strangers = set(relatives.get(lower(word), ())).difference(explained)
+            uses = sum(counts[form] for form in member.forms())
+            if len(strangers) < 2 and counts[word] <= uses / 2 + 2:
+                found[word] = MissingForm(member.lexeme, cell.tags)
+        return found
 
-    def _gaps(self, words: Sequence[str]) -> dict[str, _Gap]:
-        splits = {word: list(self._splits(word)) for word in words}
-        roots = {split.root for found in splits.values() for split in found}
-        longest = max(map(len, self._lemma_endings), default=0)
-        beginnings = {root[:_SHORTEST_ROOT] for root in roots}
-        lexemes_of = defaultdict(list)
-        for lexeme in self._lexicon.lexemes:
-            if (lemma := lexeme.lemma)[:_SHORTEST_ROOT] in beginnings:
-                for cut in range(max(_SHORTEST_ROOT, len(lemma) - longest), len(lemma) + 1):
-                    if lemma[:cut] in roots:
-                        lexemes_of[lemma[:cut]].append(lexeme)
-        gaps = {}
-        for word, found in splits.items():
-            tried = (
-                self._gap(each, split) for split in found for each in lexemes_of.get(split.root, ())
-            )
-            if gap := next(filter(None, tried), None):
-                gaps[word] = gap
-        return gaps
-
-    def _splits(self, word: str) -> Iterator[_Split]:
+    def _cells(self, word: str) -> Iterator[tuple[Member, "_Cell"]]:
         for prefix in filter(word.startswith, self._prefixes):
-            for cut in range(len(word), len(prefix) + _SHORTEST_ROOT - 1, -1):
-                if (prefix, word[cut:]) in self._rules:
-                    yield _Split(prefix, word[len(prefix) : cut], word[cut:])
+            rest = word[len(prefix) :]
+            for member in self._inflections.rooted_in(rest):
+                form = prefix + ROOT + rest[len(member.root.head) :]
+                if not member.root.tail and (cell := self._cells_lacked(member).get(form)):
+                    yield member, cell
 
-    def _gap(self, lexeme: Lexeme, split: _Split) -> _Gap | None:
-        prefix, root, ending = split
-        inflections = self._rules[prefix, ending].get(
-            (lexeme.lemma[len(root) :], lexeme.word_class)
-        )
-        if not inflections:
-            return None
-        first = lexeme.entries[0]
-        own = self._lexicon.paradigm(first.paradigm)
-        stems = self._lexicon.entry_stems(first)[:1]
-        own_forms = {stem.form + spelling for stem in stems for spelling in own.by_form}
-        own_tags = {row.tag for row in own.endings}
-        for inflection in inflections[:_INFLECTIONS_TRIED]:
-            endings = self._lexicon.paradigm(inflection.paradigm).by_form
-            tag = endings[ending][0].tag
-            forms = {prefix + root + spelling for spelling in endings}
-            if tag in own_tags:
-                related = len(own_forms & forms) >= _VARIANT_OVERLAP * len(own_forms)
-            else:  # a degree that lexemes like this one have as a further entry
-                related = inflection in self._companions.get(first.paradigm, ())
-            if related:
-                return _Gap(lexeme, tag, own_forms, forms)
-        return None
+    def _cells_lacked(self, member: Member) -> dict[str, "_Cell"]:
+        """The forms of classes that are like the member's own, with a hole for its root."""
+        own = member.inflection
+        if own not in self._related:
+            cells = self._related[own] = {}
+            for other in self._common.get(own.template.word_class, ()):
+                ending = other.template.lemma[1:]
+                if own.template.lemma[0] != ROOT or not own.template.lemma.endswith(ending):
+                    continue
+                forms = other.forms(Root(own.template.lemma.removesuffix(ending)))
+                if len(forms.keys() & own.tags) >= _OVERLAP * min(len(forms), len(own.tags)):
+                    is_fuller = own.all_tags <= other.all_tags  # It has degrees, say.
+                    for form in forms.keys() - own.tags.keys():
+                        tags = (
+                            x for x in other.tags[forms[form]] if is_fuller or x in own.all_tags
+                        )
+                        if shared := tuple(tags):
+                            cells.setdefault(form, _Cell(other, shared))
+        return self._related[own]
+
+    @cached_property
+    def _common(self) -> dict[str, list[InflectionClass]]:
+        by_word_class = defaultdict(list)
+        for each in self._inflections.open_classes[:_COMMON_CLASSES]:
+            by_word_class[each.template.word_class].append(each)
+        return by_word_class
+
+    @cached_property
+    def _prefixes(self) -> list[str]:
+        """What stands before the root in some forms, such as naj-, and nothing."""
+        classes = self._inflections.open_classes[:_COMMON_CLASSES]
+        return sorted({form.partition(ROOT)[0] for each in classes for form in each.tags})
+
+    @cached_property
+    def _series(self) -> list[Series]:
+        return find_series(self._vocabulary, self._inflections, self._families)
+
+    @cached_property
+    def _stem_variants(self) -> dict[str, StemVariant]:
+        return find_stem_variants(self._vocabulary, self._inflections, self._families)
+
+
+class _Cell(NamedTuple):
+    """Where a related class has a form."""
+
+    inflection: InflectionClass
+    tags: tuple[str, ...]
+
+    def root_of(self, lexeme: Lexeme) -> Root:
+        return Root(lexeme.lemma.removesuffix(self.inflection.template.lemma[1:]))

@@ -86,15 +86,15 @@ class Respellings:
         self, words: Sequence[str], spellings: Spellings, known_ratio: float
     ) -> Iterator[tuple[str, str]]:
         """Pair words with their commonest other spelling, where that is common enough."""
-        vocabulary = self._vocabulary
-        options = {word: found for word in words if (found := list(spellings(word.lower())))}
+        vocabulary, lower = self._vocabulary, self._language.spelling.lower
+        options = {word: found for word in words if (found := list(spellings(lower(word))))}
         keys = {key for found in options.values() for key in found}
-        counts = vocabulary.counts_of(keys | {word.lower() for word in options})
+        counts = vocabulary.counts_of(keys.union(map(lower, options)))
         known = vocabulary.known_among(keys)
         names = (key for word, found in options.items() if word[0].isupper() for key in found)
         known_names = vocabulary.known_among(map(str.capitalize, names))
         for word, found in options.items():
-            own = counts.get(word.lower(), 0)
+            own = counts.get(lower(word), 0)
             scored = []
             for key in found:
                 count = counts.get(key, 0)

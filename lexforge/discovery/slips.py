@@ -13,7 +13,7 @@ _ODDS_AGAINST_A_SLIP = 0.22
 # A verdict on a word that the corpus lacks hides nothing from reviewers, so it may be bolder.
 _ODDS_IF_ABSENT = 0.003
 # That a small corpus lacks a name says nothing, so it is judged as a larger one would.
-_TOKENS_FOR_NAMES = 100_000
+_TOKENS_FOR_NAMES = 3000
 
 
 class SlipJudge:
@@ -27,7 +27,7 @@ class SlipJudge:
 
     def slips_among(self, expected: Mapping[str, float]) -> list[str]:
         """Those that are slips, given how often each is expected as one."""
-        keys = [word.lower() for word in expected]
+        keys = list(map(self._vocabulary.lexicon.spelling.lower, expected))
         attested = self._vocabulary.counts_of(keys)
         is_name = np.array([word != key for word, key in zip(expected, keys, strict=True)], bool)
         is_absent = np.array([key not in attested for key in keys], bool)

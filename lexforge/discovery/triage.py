@@ -44,12 +44,13 @@ class Triage:
         self._respellings = Respellings(vocabulary, self._slips, self._language)
         self._foreign = ForeignWords(vocabulary, self._families, self._language, ours)
         self._broken = gaps.BrokenEntries(vocabulary.lexicon, language.yat)
-        self._missing = MissingForms(vocabulary, self._families)
+        self._missing = MissingForms(vocabulary, inflections, self._families)
 
     def verdicts(self, words: Mapping[str, Usage]) -> dict[str, tuple[str, Verdict]]:
         """For each of these unknown words, its spelling in a dictionary, and the verdict on it."""
+        lower = self._language.spelling.lower
         small = capitals.capitalised_by_chance(words, self._vocabulary, self._families)
-        spellings = {word: word.lower() if word in small else word for word in words}
+        spellings = {word: lower(word) if word in small else word for word in words}
         usages = {spellings[word]: usage for word, usage in words.items()}
         found = self._judge(usages)
         # A slip must not take a name that is spelt like it into the noise.

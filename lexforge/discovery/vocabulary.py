@@ -1,5 +1,6 @@
 """A corpus's distinct words, set against the lexicon."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -56,6 +57,11 @@ class Vocabulary:
     @cached_property
     def unknown_spellings(self) -> pl.DataFrame:
         return self.words.filter(~pl.col("known"))
+
+    @cached_property
+    def form_counts(self) -> Counter[str]:
+        """How often each exact spelling occurs, for tests that ask word by word."""
+        return Counter(dict(self.words.select("form", "count").iter_rows()))
 
     def all_unknown(self) -> pl.DataFrame:
         """The unknown spellings, however rare."""

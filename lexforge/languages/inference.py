@@ -21,7 +21,7 @@ _AS_ONLY_VOWEL = 0.01  # of the words that have it
 
 def with_inferred_letters(language: Language, words: Sequence[str]) -> Language:
     """The language with an alphabet, vowels and diacritics, as far as these words show them."""
-    words = [word for word in words if word.islower() and word.isalpha()]
+    words = [word for word in words if word == word.lower() and word.isalpha()]
     uses = Counter(chain.from_iterable(words))
     letters = sorted(each for each, count in uses.items() if count >= _RAREST_LETTER * len(words))
     can_tell = len(words) >= ENOUGH_WORDS and len(letters) <= _LARGEST_ALPHABET

@@ -180,7 +180,7 @@ def test_noise_is_set_aside_and_never_deleted(project):
     assert unknown_words(project, 5).words == listed.words[:5]
 
 
-def test_a_language_without_a_file_has_fewer_filters(tmp_path):
+def test_a_small_lexicon_without_a_file_calls_nothing_foreign(tmp_path):
     (tmp_path / "small.dix").write_text(DIX.replace(' lang="sr"', ""))
     import_lexicon(["small.dix"], language="xx")
     with Project() as project:
@@ -189,6 +189,26 @@ def test_a_language_without_a_file_has_fewer_filters(tmp_path):
             "name",
             "debris",
         ]
+
+
+def test_a_name_is_not_a_word_without_its_diacritics(tmp_path):
+    lemmas = ["Katiću", "Ilića", "lađa", "šubaru", "Milošević", "vodica", "ulicu", "mlada"]
+    (tmp_path / "hr.tsv").write_text("".join(f"{x}\t{x}\tNcfsn\n" for x in lemmas), "utf-8")
+    import_lexicon(["hr.tsv"], language="hr")
+    with Project() as project:
+        add_text(project, "lađa " * 60 + "Milošević " * 40 + "Milosevic Ilića Katiću šubaru ")
+        add_text(project, "Katicu Ilica Lada Subaru " * 3 + "lada SSSR-a New York new", "b.txt")
+        expected = {
+            **dict.fromkeys(["Katicu", "Ilica", "Lada", "Subaru", "New"], "name"),
+            "Milosevic": "diacritics",
+            "SSSR-a": "acronym",
+        }
+        assert {word.form: word.kind for word in explain(project, list(expected))} == expected
+
+
+def test_a_frequent_word_is_no_slip_in_a_more_frequent_one(project):
+    add_text(project, "knjižnica " * 900 + "knjižnika " * 12)
+    assert explain(project, ["knjižnika"])[0].kind == "new"
 
 
 def test_with_no_corpus_the_next_step_is_named(small):

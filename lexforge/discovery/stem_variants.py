@@ -1,0 +1,122 @@
+"""Forms of a known lexeme with another stem: oca and ocu, where the entry has otca and otcu."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import polars as pl
+from rapidfuzz.distance import LCSseq
+
+from lexforge.discovery.families import Families
+from lexforge.discovery.inflections import InflectionClass, Inflections, Member
+from lexforge.discovery.vocabulary import Vocabulary
+from lexforge.lexicon.templates import ROOT, shared_prefix
+
+_FEWEST_FORMS, _FEWEST_TOKENS = 3, 5
+_SHORTEST_STEM = 2
+_EXPLAINED_SHARE = 0.8  # of the tokens of all unknown words with the stem
+_TOKENS_PER_LEMMA = 3  # Commoner words than that are a lexeme of their own.
+
+
+class StemVariant(NamedTuple):
+    member: Member
+    known_form: str
+
+
+class _Stem(NamedTuple):
+    """A stem that some of a lexeme's forms have, and its lemma has not: otc-, dobijen-."""
+
+    text: str
+    endings: set[str]
+    member: Member
+
+
+def find_stem_variants(
+    vocabulary: Vocabulary, inflections: Inflections, families: Families
+) -> dict[str, StemVariant]:
+    """The words of families that inflect as part of a known lexeme does, on a similar stem."""
+    counts = vocabulary.form_counts
+    stems = _index_of_stems(inflections, counts)
+    found: dict[str, StemVariant] = {}
+    for stem, endings in _unknown_stems(vocabulary, families):
+        tokens = sum(endings.values())
+        similar = (
+            each
+            for cut in range(1, len(stem))
+            for each in stems.get((stem[:cut], stem[-1]), ())
+            if _is_variant(stem, each.text)
+            and tokens <= _TOKENS_PER_LEMMA * counts[each.member.lexeme.lemma]
+            and len(shared := each.endings & endings.keys()) >= _FEWEST_FORMS
+            and sum(map(endings.__getitem__, shared)) >= _EXPLAINED_SHARE * tokens
+            and _is_credible(stem, each, inflections, counts)
+        )
+        if best := max(similar, key=lambda x: counts[x.member.lexeme.lemma], default=None):
+            for form in best.member.forms():
+                if form.startswith(best.text):
+                    found.setdefault(stem + form[len(best.text) :], StemVariant(best.member, form))
+    return found
+
+
+def _is_variant(stem: str, known: str) -> bool:
+    """One letter is lost or changed, or up to two are put in: oc-, dobiven-, nijes-."""
+    kept = LCSseq.similarity(stem, known)
+    return (len(known) - kept, len(stem) - kept) in {(1, 0), (1, 1), (0, 1), (0, 2)}
+
+
+def _is_credible(
+    stem: str, known: _Stem, inflections: Inflections, counts: Mapping[str, int]
+) -> bool:
+    """The corpus prefers this stem and some class gives it, or the word is irregular anyway."""
+    if not known.member.root.head:
+        return True
+    forms = [stem + ending for ending in known.endings]
+    return sum(counts[x] for x in forms) > sum(
+        counts[known.text + x] for x in known.endings
+    ) and any(
+        sum(form.replace(root.head, ROOT, 1) in other.tags for form in forms) >= _FEWEST_FORMS
+        for other, root in inflections.fitting(known.member.lexeme)
+    )
+
+
+def _unknown_stems(
+    vocabulary: Vocabulary, families: Families
+) -> Iterator[tuple[str, dict[str, int]]]:
+    """The stems that several unknown words share, each with the counts of its endings."""
+    words = vocabulary.unknown_spellings.lazy().select("count", key="form")
+    stems = (
+        families.stems(words, _SHORTEST_STEM)
+        .group_by("stem")
+        .agg("key", "count", tokens=pl.col("count").sum())
+        .filter(pl.col("key").list.len() >= _FEWEST_FORMS, pl.col("tokens") >= _FEWEST_TOKENS)
+        .sort("tokens", "stem", descending=True)
+    )
+    for stem, forms, counts, _ in stems.collect().iter_rows():
+        yield stem, {form[len(stem) :]: count for form, count in zip(forms, counts, strict=True)}
+
+
+def _index_of_stems(
+    inflections: Inflections, counts: Mapping[str, int]
+) -> dict[tuple[str, str], list[_Stem]]:
+    """By what a variant must keep: the last letter, and nearly all that the lemma shares."""
+    index = defaultdict(list)
+    for inflection in inflections.classes:
+        members = [each for each in inflection.members if counts[each.lexeme.lemma] > 1]
+        stems = _further_stems(inflection, inflections.common_endings) if members else {}
+        for stem, endings in stems.items():
+            kept = shared_prefix([stem, inflection.template.lemma])
+            for member in members:
+                text, start = member.root.fill(stem), member.root.fill(kept)
+                # The last shared letter may be lost to the next one: otc-, oc-.
+                start = start[:-1] if len(text) == len(start) + 1 else start
+                index[start or text[:1], text[-1:]].append(_Stem(text, endings, member))
+    return index
+
+
+def _further_stems(inflection: InflectionClass, endings: Sequence[str]) -> dict[str, set[str]]:
+    stems = defaultdict(set)
+    lemma, common = inflection.template.lemma, set(endings)
+    for form in inflection.tags:
+        for cut in range(1, len(form) + 1):
+            if form[cut:] in common and not lemma.startswith(form[:cut]):
+                stems[form[:cut]].add(form[cut:])
+    return {stem: found for stem, found in stems.items() if len(found) >= _FEWEST_FORMS}
