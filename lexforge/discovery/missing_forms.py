@@ -79,7 +79,7 @@ class MissingForms:
 
     def _of_related_classes(self, words: Sequence[str]) -> dict[str, MissingForm]:
         """prozorovi, as prozor would have it if it went like stol."""
-        cells = {word: cell for word in words if (cell := next(self._cells(word), None))}
+        cells = {word: first for word in words if (first := next(self._cells(word), None))}
         lower, counts = self._vocabulary.lexicon.spelling.lower, self._vocabulary.form_counts
         relatives = self._families.relatives(list(map(lower, cells)))
         found = {}

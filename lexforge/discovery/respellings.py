@@ -19,8 +19,8 @@ _CORPUS_ONLY_RATIO = 4
 # The share of a word's uses that are respelt, until the corpus shows better.
 _USUAL_RATE, _USUAL_RATE_TOKENS, _LEAST_RATE = 0.05, 100, 0.004
 _SAMPLE = 5000
-_OPENING_SHARE = 0.05  # of a common word's uses
-_NAME_SLACK = 20  # A respelt name may be this many times as frequent as expected.
+_OPENING_SHARE = 0.1  # of a common word's uses
+_NAME_SLACK = 5  # A respelt name may be this many times as frequent as expected.
 
 Spellings = Callable[[str], Iterable[str]]
 

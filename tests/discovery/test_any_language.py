@@ -29,7 +29,7 @@ def kinds(tmp_path, lemmas, text, words):
 
 
 def test_letters_are_learnt():
-    words = [*words_of("bdklłmnprstš", "aeéiou"), "krk", "prst", "smrt", "trn", "brk", "Wim"]
+    words = [*words_of("bdklłmnprstš", "aeéiou"), "krk", "prst", "smrt", "trn", "brk", "krš", "Wim"]
     language = with_inferred_letters(Language("xx"), words)
     assert set(language.alphabet) == set("bdklłmnprstšaeéiou")
     assert (set(language.vowels), language.syllabic) == (set("aeéiou"), "r")
@@ -65,7 +65,7 @@ def test_accents_abbreviations_and_foreign_words(tmp_path):
 
 def test_cyrillic_has_its_own_vowels(tmp_path):
     lemmas = words_of("бгдйклмнрст", "аеиоуя")
-    found = kinds(tmp_path, lemmas, "грн", ["грн", "млрд", "мя", "web", "IT-контора"])
+    found = kinds(tmp_path, lemmas, "грн", ["грн", "млрд", "мяяк", "web", "IT-контора"])
     assert [kind for kind, _ in found] == [*["abbreviation"] * 2, "new", "foreign", "acronym"]
 
 

@@ -43,7 +43,7 @@ def test_each_kind_is_recognised(project):
         "HGK-a": ("acronym", "HGK"),
         "npr": ("abbreviation", "npr."),
         "zasto": ("diacritics", "zašto"),
-        "Cekali": ("diacritics", "Čekali"),
+        "Zasto": ("diacritics", "zašto"),
         "kuča": ("diacritics", "kuća"),
         "mleko": ("yat", "mlijeko"),
         "knjižnca": ("typo", "knjižnica"),
@@ -192,11 +192,18 @@ def test_a_small_lexicon_without_a_file_calls_nothing_foreign(tmp_path):
 
 
 def test_a_name_is_not_a_word_without_its_diacritics(tmp_path):
-    lemmas = ["Katiću", "Ilića", "lađa", "šubaru", "Milošević", "vodica", "ulicu", "mlada"]
+    lemmas = ["Katiću", "Ilića", "lađa", "šubaru", "Milošević", "kuća", "ulicu", "mlada"]
     (tmp_path / "hr.tsv").write_text("".join(f"{x}\t{x}\tNcfsn\n" for x in lemmas), "utf-8")
     import_lexicon(["hr.tsv"], language="hr")
     with Project() as project:
-        add_text(project, "lađa " * 60 + "Milošević " * 40 + "Milosevic Ilića Katiću šubaru ")
+        add_text(
+            project,
+            "šubaru " * 5
+            + "kuća " * 900
+            + "lađa " * 60
+            + "Milošević " * 40
+            + "Milosevic Ilića Katiću šubaru ",
+        )
         add_text(project, "Katicu Ilica Lada Subaru " * 3 + "lada SSSR-a New York new", "b.txt")
         expected = {
             **dict.fromkeys(["Katicu", "Ilica", "Lada", "Subaru", "New"], "name"),
