@@ -31,6 +31,8 @@ def held_out_nouns(project: lexforge.Project, treebank: Path) -> dict[str, set[t
             nouns[word.lemma].add((word.form.lower(), word.xpos))
     lexicon = project.lexicon()
     lemmas = [x for x, rows in sorted(nouns.items()) if any(form != x for form, _ in rows)]
+    # The dictionary has "novine" and "djeca", under other lemmas.
+    lemmas = [lemma for lemma in lemmas if lexicon.lookup(lemma) or lemma not in lexicon]
     random.Random(0).shuffle(lemmas)
     chosen = sorted(lemmas, key=lambda lemma: bool(lexicon.lookup(lemma)))[:NOUNS]
     print(f"{sum(not lexicon.lookup(lemma) for lemma in chosen)} nouns were lacking")

@@ -1,8 +1,8 @@
 """Which inflections fit what a list says of a lemma, and whether only one does."""
 
-from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from lexforge.curation.adding import describe
@@ -11,12 +11,14 @@ from lexforge.lexicon import Lexeme
 from lexforge.lexicon.model import word_class_of
 from lexforge.lexicon.tables import is_optional
 from lexforge.project import Project
-from lexforge.ranking import Candidate, Hints, Ranker, load_ranker
+from lexforge.ranking import Candidate, Hints, Prediction, Ranker, load_ranker
+from lexforge.ranking.kinds import features_of
 from lexforge.store import lexemes
 from lexforge.tagsets import tagset_of
 from lexforge.tagsets.attributes import CATEGORY, NAME_TYPE, OTHER, Attributes
 
-_CONSIDERED = 40
+_CONSIDERED = 12
+_CONSIDERED_AGAIN = 40
 _LEXICAL = (CATEGORY, "Gender", "Animate", "Aspect", NAME_TYPE)
 _IMPLIED_CATEGORY = {"Gender": "noun", "Animate": "noun", "Aspect": "verb"}
 # With so many forms, a row is taken for a whole table: what it leaves out does not exist.
@@ -35,8 +37,8 @@ class Fit(NamedTuple):
 class Fitter:
     def __init__(self, project: Project) -> None:
         self._project, self._lexicon = project, project.lexicon()
-        self._tagset = tagset_of(project)
-        self._attributes = self._tagset.attributes
+        self._attributes = cache(tagset_of(project).attributes)
+        self._rows = lru_cache(2 * _CONSIDERED_AGAIN)(self._lexicon.inflect)
 
     @cached_property
     def classes(self) -> set[str]:
@@ -65,23 +67,37 @@ class Fitter:
             return f"{describe(lexeme)} has no form {', '.join(missing[:3])}."
         return ""
 
-    def fit(self, listed: ListedLemma) -> Fit:
+    def fit_all(self, listed: Sequence[ListedLemma]) -> Iterator[tuple[int, Fit]]:
+        """Each row's index and fit. Those with the same hints are ranked together, for speed."""
+        alike: dict[Hints, list[int]] = defaultdict(list)
+        for index, each in enumerate(listed):
+            alike[_hints(each)].append(index)
+        for hints, indexes in alike.items():
+            found = self._ranker.predictions([listed[n].lemma for n in indexes], _CONSIDERED, hints)
+            for index, prediction in zip(indexes, found, strict=True):
+                yield index, self._fit(listed[index], hints, prediction)
+
+    def _fit(self, listed: ListedLemma, hints: Hints, prediction: Prediction) -> Fit:
         """The candidates that agree with the row, or else those that come closest to its forms."""
-        forms = frozenset(form for form, _ in listed.forms) - {listed.lemma}
-        candidates, no_fit = self._ranked(listed, forms)
+        forms, no_fit = hints.present, prediction.no_fit
+        candidates = self._of_its_kind(listed, prediction)
+        if not candidates:  # the lexicon's tags may say nothing of gender or aspect
+            hints = hints._replace(features=frozenset())
+            candidates = self._ranked(listed, hints)
         if forms and not candidates:
-            nearest = self._ranked(listed, frozenset())[0]
+            nearest = self._ranked(listed, hints._replace(present=frozenset()))
             nearest.sort(key=lambda each: len(self._missing(listed, each.lexeme)))
             doubt = self.objection(listed, nearest[0].lexeme) if nearest else ""
             return Fit(tuple(nearest), no_fit=1, doubt=doubt)
         if not forms:
-            return Fit(_rescaled(candidates, no_fit), no_fit=no_fit)
+            no_fit = no_fit if prediction.candidates else 0
+            return Fit(_rescaled(candidates, no_fit), no_fit=no_fit if candidates else 1)
 
         misfits = [self._misfit(listed, each.lexeme) for each in candidates]
         best = [x for x, its in zip(candidates, misfits, strict=True) if its == min(misfits)]
-        shares = Counter[object]()
+        shares: dict[object, float] = defaultdict(float)
         for each in best:
-            shares[self._essence(each.lexeme)] += each.exact_probability  # type: ignore[assignment]
+            shares[self._essence(each.lexeme)] += each.exact_probability
         share = shares[self._essence(best[0].lexeme)]
         ordered = (
             *_rescaled(best, 0),
@@ -93,11 +109,16 @@ class Fitter:
     def _ranker(self) -> Ranker:
         return load_ranker(self._project)
 
-    def _ranked(self, listed: ListedLemma, forms: frozenset[str]) -> tuple[list[Candidate], float]:
-        hints = Hints(listed.lemma, present=forms)
-        (prediction,) = self._ranker.predict([listed.lemma], _CONSIDERED, hints)
-        fitting = [x for x in prediction.candidates if self._is_of_its_kind(listed, x.lexeme)]
-        return fitting, prediction.no_fit if fitting else 1
+    def _ranked(self, listed: ListedLemma, hints: Hints) -> list[Candidate]:
+        (prediction,) = self._ranker.predict([listed.lemma], _CONSIDERED_AGAIN, hints)
+        return self._of_its_kind(listed, prediction)
+
+    def _of_its_kind(self, listed: ListedLemma, prediction: Prediction) -> list[Candidate]:
+        return [
+            each
+            for each in prediction.candidates
+            if each.lexeme.lemma == listed.lemma and self._is_of_its_kind(listed, each.lexeme)
+        ]
 
     def _is_of_its_kind(self, listed: ListedLemma, lexeme: Lexeme) -> bool:
         return listed.word_class in ("", lexeme.word_class) and any(
@@ -106,16 +127,16 @@ class Fitter:
 
     def _tags(self, lexeme: Lexeme) -> list[str]:
         """Those of its lemma, as a form."""
-        return [row.tag for row in self._lexicon.inflect(lexeme) if row.form == lexeme.lemma]
+        return [row.tag for row in self._rows(lexeme) if row.form == lexeme.lemma]
 
     def _missing(self, listed: ListedLemma, lexeme: Lexeme) -> list[str]:
-        own = {row.form for row in self._lexicon.inflect(lexeme)}
+        own = {row.form for row in self._rows(lexeme)}
         return list(dict.fromkeys(form for form, _ in listed.forms if form not in own))
 
     def _misfit(self, listed: ListedLemma, lexeme: Lexeme) -> tuple[int, int]:
         """How many listed forms stand in other cells, and how many a whole table would lack."""
         cells: dict[str, list[Attributes]] = {}
-        for row in self._lexicon.inflect(lexeme):
+        for row in self._rows(lexeme):
             cells.setdefault(row.form, []).append(self._attributes(row.tag))
         misplaced = sum(
             not any(_agree(said, cell) for cell in cells.get(form, ()))
@@ -134,13 +155,22 @@ class Fitter:
         return misplaced, len(rivals & self._core(lexeme))
 
     def _core(self, lexeme: Lexeme) -> frozenset[str]:
-        rows = self._lexicon.inflect(lexeme)
+        rows = self._rows(lexeme)
         return frozenset(row.form for row in rows if row.generable and not is_optional(row.tag))
 
     def _essence(self, lexeme: Lexeme) -> tuple[object, ...]:
         """Lexemes that share this are one word to a linguist."""
         kinds = {tuple(map(self._attributes(tag).get, _LEXICAL)) for tag in self._tags(lexeme)}
         return self._core(lexeme), frozenset(kinds)
+
+
+def _hints(listed: ListedLemma) -> Hints:
+    return Hints(
+        word_class=listed.word_class or None,
+        present=frozenset(form for form, _ in listed.forms) - {listed.lemma},
+        features=frozenset(features_of(listed.attributes)),
+        is_lemma=True,
+    )
 
 
 def _wanted(listed: ListedLemma) -> Attributes:

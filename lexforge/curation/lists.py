@@ -58,17 +58,22 @@ def add_from(
     else:
         listed = read_lemma_list(path, project.language, fitter.classes, remarks, encoding)
     report = ListReport(0, [], [], [], remarks.skipped, remarks.warnings)
-    lexemes: list[Lexeme] = []
-    undetermined: list[tuple[ListedLemma, Fit]] = []
-    for each in progress.track(listed, "Fitting lemmas", len(listed)):
+    new: list[ListedLemma] = []
+    for each in listed:
         if fitter.is_known(each):
             report.known.append(each.lemma)
-            continue
-        fit = _by_model(project, fitter, each, remarks) or fitter.fit(each)
+        else:
+            new.append(each)
+    fits = {n: fit for n, x in enumerate(new) if (fit := _by_model(project, fitter, x, remarks))}
+    rest = [n for n in range(len(new)) if n not in fits]
+    ranked = progress.track(fitter.fit_all([new[n] for n in rest]), "Ranking lemmas", len(rest))
+    fits |= {rest[index]: fit for index, fit in ranked}
+    lexemes, undetermined = [], []
+    for n, fit in sorted(fits.items()):
         if fit.is_determined and not queue_all:
             lexemes.append(fit.candidates[0].lexeme)
         else:
-            undetermined.append((each, fit))
+            undetermined.append((new[n], fit))
     cards = _cards(project, undetermined, remarks) if undetermined else []
     return _queue(project, reviewer, cards, _add(project, reviewer, lexemes, report))
 
@@ -103,7 +108,10 @@ def _cards(
         unknown = [x for x in (tables or [[listed.lemma]])[0] if not lexicon.lists(x)]
         free = [form for form in unknown if form not in cards and form not in lexicon]
         if not free:
-            remarks.skip("lemmas with no form that is new", f"{listed.place} ({listed.lemma})")
+            remarks.skip(
+                "lemmas whose forms are all known under other lemmas",
+                f"{listed.place} ({listed.lemma})",
+            )
             continue
         word = max(free, key=lambda form: sum(form in table for table in tables))
         candidates = tuple(x for x, its in zip(fit.candidates, tables, strict=False) if word in its)

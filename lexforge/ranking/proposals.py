@@ -49,6 +49,11 @@ def propose(
 
     _, kept = np.unique(root * len(inventory.classes.ids) + classes, return_index=True)
     kept = kept[_allowed(knowledge, roots, root[kept], classes[kept], hints)]
+    if hints and hints.is_lemma:
+        affixes = inventory.classes.lemma_affixes[classes[kept]].tolist()
+        lemmas = map(inventory.affixes.spell, affixes, (roots.texts[each] for each in root[kept]))
+        own = zip(lemmas, cuts.words[cut[kept]].tolist(), strict=True)
+        kept = kept[np.array([lemma == words[word] for lemma, word in own], bool)]
     if inventory.mutations.paradigms:
         asked = [words[word] for word in cuts.words[cut[kept]].tolist()]
         kept = kept[_begin_alike(knowledge, roots, root[kept], classes[kept], asked)]

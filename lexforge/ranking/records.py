@@ -18,6 +18,7 @@ class Hints(NamedTuple):
     present: frozenset[str] = frozenset()  # forms that exist
     absent: frozenset[str] = frozenset()  # forms that do not
     features: frozenset[str] = frozenset()  # "feminine", "perfective", "place": see `FEATURES`
+    is_lemma: bool = False  # each word is its own lemma; unlike `lemma`, many words can share this
 
 
 class Candidate(NamedTuple):
