@@ -1,11 +1,14 @@
 """The exports: their speed, how well they agree with gold corpora, and what consumers gain.
 
 python -m benchmarks.exports speed LEXICON.dix [--formats triples,hrlex]
-python -m benchmarks.exports gold|spacy|udpipe
+python -m benchmarks.exports large [--formats trie,reldi,spacy]
+python -m benchmarks.exports gold|spacy|udpipe|hunspell|cyrillic
 """
 
 import argparse
 import json
+import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -15,11 +18,14 @@ from pathlib import Path
 
 import polars as pl
 
+from benchmarks import workloads
 from benchmarks.timing import LEXFORGE, SHARED, measure
 from corpora.spelling import has_capitals_of
 from lexforge import Project, add_corpus, export, import_lexicon
+from lexforge.counting.scripts import in_script
 from lexforge.exporters import ExportOptions
 from lexforge.files.conllu import Word, read_conllu
+from lexforge.files.opening import read_lines
 
 DATA = SHARED / "data"
 CORPUS = [DATA / "text" / f"hr-{name}.txt.xz" for name in ("hplt2-web", "parlamint2016")]
@@ -78,6 +84,60 @@ def speed(folder: Path, dix: Path, formats: list[str]) -> None:
         print(f"export {name}: {cost}, {peer.seconds / cost.seconds:.2f}x lt-expand")
 
 
+def large(folder: Path, formats: list[str]) -> None:
+    """52 million rows: every word of the Croatian dictionary and corpus ten times."""
+    workloads.write_lexicon(folder / "lexicon.dix", workloads.SYLLABLES)
+    workloads.write_corpus(folder / "corpus.txt", workloads.SYLLABLES)
+    ours = (*LEXFORGE, "--store", folder / "lexforge.db")
+    measure([*ours, "import", folder / "lexicon.dix", "--language", "hr"])
+    measure([*ours, "corpus", "add", folder / "corpus.txt"])
+    for name in formats:
+        print(f"export {name}: {measure([*ours, 'export', name, '-o', folder / name])}", flush=True)
+
+
+def hunspell(folder: Path) -> None:
+    """Every standard word, and 20,000 with one letter changed, before Hunspell itself."""
+    for lexicon, language in (("hbs.metadix", "hr"), ("ukr.dix", "uk"), ("fra.dix", "fr")):
+        project, name = imported(folder, lexicon, language), folder / language
+        export(project, "hunspell", name)
+        export(project, "wordlist", folder / "words")
+        words = (folder / "words").read_text("utf-8").split()
+        files = [name.with_suffix(suffix).read_text("utf-8") for suffix in (".aff", ".dic")]
+        known = {*map(str.lower, words), *re.findall(r"(?m)^[^/\n]+", files[1].lower())}
+        chance, plain = random.Random(1), list(filter(str.isalpha, words))
+        mutants = [
+            word[: (cut := chance.randrange(len(word)))] + chance.choice(word) + word[cut + 1 :]
+            for word in chance.sample(plain, 20_000)
+        ]
+        mutants = [word for word in mutants if word.lower() not in known]
+        print(
+            f"{language}: {len(''.join(files).encode()) / 1e6:.2f} MB, rejects "
+            f"{misspelt(name, words):,} of {len(words):,} standard words and "
+            f"{misspelt(name, mutants):,} of {len(mutants):,} mutated ones",
+            flush=True,
+        )
+
+
+def misspelt(dictionary: Path, words: list[str]) -> int:
+    command = ["env", "LC_ALL=C.UTF-8", "hunspell", "-i", "utf-8", "-d", str(dictionary), "-L"]
+    return subprocess.check_output(command, input="\n".join([*words, ""]).encode()).count(b"\n")
+
+
+def cyrillic(folder: Path) -> None:
+    """Known words of a Cyrillic text that have lj, nj or dž in Latin, written back."""
+    project = imported(folder, language="sr")
+    text = "\n".join(read_lines(DATA / "text/sr_Cyrl-ntrex.txt.xz"))
+    latin = {word: project.language.spell(word) for word in re.findall(r"[Ѐ-ӿ]+", text)}
+    lexicon = project.lexicon()
+    words = [x for x in latin if re.search("(?i)lj|nj|dž", latin[x]) and latin[x] in lexicon]
+    for corpora in ([], ["eltec", "hplt2-web"]):
+        for name in corpora:
+            add_corpus(project, [DATA / f"text/sr_Cyrl-{name}.txt.xz"])
+        written = in_script(project, "cyrillic")
+        wrong = [word for word in words if written(latin[word]) != word]
+        print(f"with {len(corpora)} corpora, {len(wrong)} of {len(words):,} differ:", *wrong)
+
+
 def gold(folder: Path) -> None:
     hbs, slv = imported(folder), imported(folder, "slv.dix", "sl")
     for project, language, names in (
@@ -130,14 +190,17 @@ def udpipe(folder: Path) -> None:
 
 def main() -> None:
     jobs = {"gold": gold, "spacy": spacy_lemmas, "udpipe": udpipe}
+    jobs |= {"hunspell": hunspell, "cyrillic": cyrillic}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", choices=["speed", *jobs])
+    parser.add_argument("job", choices=["speed", "large", *jobs])
     parser.add_argument("dix", type=Path, nargs="?")
     parser.add_argument("--formats", default="triples,udpipe,hrlex,trie,spacy,reldi")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         if arguments.job == "speed":
             speed(Path(name), arguments.dix, arguments.formats.split(","))
+        elif arguments.job == "large":
+            large(Path(name), arguments.formats.split(","))
         else:
             jobs[arguments.job](Path(name))
 

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
@@ -28,13 +28,19 @@ class Format(StrEnum):
     JSONL = "jsonl"
 
 
+Listing = Iterable[Mapping[str, Any]]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the listing.")]
 EncodingOption = Annotated[str, typer.Option(help="The text encoding of the input, e.g. cp1250.")]
+ScriptOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Write words in the language's other script: cyrillic."),
+]
 WordsArgument = Annotated[
     list[str] | None,
     typer.Argument(metavar="WORD", help="Left out: one word per line on standard input."),
 ]
 
+_WORD_COLUMNS = ("form", "lemma", "suggestion")
 # As a file's name, a URL has one slash; in a message, it may be cut short.
 _PASSWORD = re.compile(r"(postgres[\w+]*:/+(?!USER)[^:/@\s]*:(?!\d+/)|password=)(?:\S+(?=@)|\S+)")
 # A spreadsheet saves a column of words so: "romobil" or romobil;
@@ -74,9 +80,23 @@ def streamed_words(words: list[str] | None, encoding: str = "utf-8") -> Iterator
             yield word
 
 
-def print_rows(
-    rows: Iterable[Mapping[str, Any]], format_: Format, columns: Sequence[str] | None = None
-) -> None:
+def scripted(project: "Project", script: str | None) -> Callable[[Listing], Listing]:
+    """A function that writes the words of a listing in `script`, and leaves the rest as it is."""
+    if not script:
+        return iter
+    from lexforge.counting.scripts import in_script
+
+    written = in_script(project, script)
+
+    def converted(row: Mapping[str, Any]) -> Mapping[str, Any]:
+        words = {name: written(row[name]) for name in _WORD_COLUMNS if row.get(name)}
+        inner = {"analyses": list(map(converted, row["analyses"]))} if "analyses" in row else {}
+        return {**row, **words, **inner}
+
+    return lambda rows: map(converted, rows)
+
+
+def print_rows(rows: Listing, format_: Format, columns: Sequence[str] | None = None) -> None:
     """Print a listing. JSON Lines has every key; a table or TSV has `columns`, if given."""
     if format_ is Format.JSONL:
         sys.stdout.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)

@@ -8,10 +8,12 @@ from lexforge.cli.common import (
     EncodingOption,
     Format,
     FormatOption,
+    ScriptOption,
     WordsArgument,
     open_project,
     print_rows,
     say,
+    scripted,
     streamed_words,
 )
 
@@ -28,15 +30,17 @@ def oov(
     noise: Annotated[bool, typer.Option("--all", help="Include noise, such as typos.")] = False,
     kind: Annotated[str | None, typer.Option(help="Only this kind, such as compound.")] = None,
     format_: FormatOption = Format.TABLE,
+    script: ScriptOption = None,
 ) -> None:
     """List the corpus's unknown words, the most frequent and widespread first."""
     from lexforge.discovery import unknown_words
 
     if top is None and format_ is Format.TABLE:
         top = 50
-    found = unknown_words(open_project(context), top, noise=noise, kind=kind)
+    project = open_project(context)
+    found = unknown_words(project, top, noise=noise, kind=kind)
     columns = ["form", "count", "kind", "suggestion", "spread"]
-    print_rows((word._asdict() for word in found.words), format_, columns)
+    print_rows(scripted(project, script)(word._asdict() for word in found.words), format_, columns)
     say(
         f"Coverage: {found.coverage:.2%} of {found.tokens:,} tokens. "
         f"These {len(found.words):,} words would add {found.gain:.2%}."
@@ -50,11 +54,13 @@ def explain(
     context: typer.Context,
     words: WordsArgument = None,
     format_: FormatOption = Format.TABLE,
+    script: ScriptOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Say why each word is unknown: a new word, a name, a typo, a broken entry..."""
     from lexforge.discovery.unknown import explanations
 
-    found = explanations(open_project(context), streamed_words(words, encoding))
+    project = open_project(context)
+    found = explanations(project, streamed_words(words, encoding))
     columns = ["form", "kind", "suggestion", "count", "reason"]
-    print_rows((word._asdict() for word in found), format_, columns)
+    print_rows(scripted(project, script)(word._asdict() for word in found), format_, columns)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lexforge.cli.common import open_project, say
+from lexforge.cli.common import ScriptOption, open_project, say
 from lexforge.exporters import FORMATS, export
 from lexforge.formats.options import ExportOptions
 
@@ -61,10 +61,7 @@ def export_lexicon(
     author: Annotated[
         str | None, typer.Option(metavar="NAME", help='Sign new entries of the dix: a="NAME".')
     ] = None,
-    script: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The language's other script: cyrillic for Serbian."),
-    ] = None,
+    script: ScriptOption = None,
     force: Annotated[
         bool, typer.Option("--force", help="Overwrite an imported lexicon or corpus file.")
     ] = False,

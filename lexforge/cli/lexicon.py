@@ -13,11 +13,13 @@ from lexforge.cli.common import (
     EncodingOption,
     Format,
     FormatOption,
+    ScriptOption,
     WordsArgument,
     open_project,
     print_rows,
     printable,
     say,
+    scripted,
     streamed_words,
 )
 from lexforge.files.batches import growing_batches
@@ -108,16 +110,18 @@ def analyze(
         bool, typer.Option("--guess", help="Guess at unknown words, and mark the guesses.")
     ] = False,
     format_: FormatOption = Format.TABLE,
+    script: ScriptOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Give the lemma and tag of each reading of each word."""
     from lexforge.curation import lookup
 
     project, columns = open_project(context), ["form", "lemma", "tag", "source"]
+    written = scripted(project, script)
     batches = growing_batches(streamed_words(words, encoding))
     first = next(batches, [])
     batches = chain([first], batches)
-    if format_ is Format.TSV and len(first) > _FEW_WORDS and not guess:
+    if format_ is Format.TSV and len(first) > _FEW_WORDS and not (guess or script):
         print_rows([], format_, columns)
         for batch in batches:
             sys.stdout.flush()
@@ -130,34 +134,40 @@ def analyze(
         for word in batch
     )
     if format_ is Format.JSONL:
-        print_rows(({"form": word, "analyses": found} for word, found in readings), format_)
+        print_rows(written({"form": word, "analyses": found} for word, found in readings), format_)
     else:
         rows = (
             {"form": word, **reading}
             for word, found in readings
             for reading in found or [{"source": "unknown"}]
         )
-        print_rows(rows, format_, [*columns, *["probability"] * guess])
+        print_rows(written(rows), format_, [*columns, *["probability"] * guess])
 
 
 @app.command()
-def inflect(context: typer.Context, lemma: str, format_: FormatOption = Format.TABLE) -> None:
+def inflect(
+    context: typer.Context,
+    lemma: str,
+    format_: FormatOption = Format.TABLE,
+    script: ScriptOption = None,
+) -> None:
     """Print every form of a lemma, with all that its source says of it."""
     from lexforge.curation import lookup
     from lexforge.curation.adding import describe
     from lexforge.lexicon.details import describe_facts
 
-    tables = lookup.inflect(open_project(context), lemma)
+    project = open_project(context)
+    tables, written = lookup.inflect(project, lemma), scripted(project, script)
     if format_ is not Format.TABLE:
         rows = (row for table in tables for row in _inflection_rows(table))
-        print_rows(rows, format_, ["form", "lemma", "tag", "lexeme", "notes"])
+        print_rows(written(rows), format_, ["form", "lemma", "tag", "lexeme", "notes"])
         return
     for table in tables:
         origin, _, source, _ = table.provenance
         print(f"{describe(table.lexeme)}, {origin}" + (f", in {source}" if source else ""))
         if table.details.lexeme:
             print(printable(describe_facts(table.details.lexeme)))
-        print_rows(_inflection_rows(table), format_, ["form", "tag", "notes"])
+        print_rows(written(_inflection_rows(table)), format_, ["form", "tag", "notes"])
         print()
 
 

@@ -8,7 +8,16 @@ from typing import Annotated
 import typer
 
 from lexforge import progress
-from lexforge.cli.common import EncodingOption, Format, FormatOption, open_project, print_rows, say
+from lexforge.cli.common import (
+    EncodingOption,
+    Format,
+    FormatOption,
+    ScriptOption,
+    open_project,
+    print_rows,
+    say,
+    scripted,
+)
 from lexforge.files.sheets import printable
 
 app = typer.Typer()
@@ -26,16 +35,17 @@ def find(
     ] = None,
     origin: Annotated[str | None, typer.Option(help="imported, reviewed or automatic.")] = None,
     format_: FormatOption = Format.TABLE,
+    script: ScriptOption = None,
 ) -> None:
     """List lexemes: lexforge find 'ica$' --class n"""
     from lexforge.curation import finding
 
-    found = finding.find(
-        open_project(context), pattern, paradigm=paradigm, word_class=word_class, origin=origin
-    )
+    project = open_project(context)
+    found = finding.find(project, pattern, paradigm=paradigm, word_class=word_class, origin=origin)
     columns = ("lemma", "word_class", "paradigms", "origin")
     values = ((lexeme.lemma, lexeme.word_class, *rest) for lexeme, *rest in found)
-    print_rows((dict(zip(columns, each, strict=True)) for each in values), format_, columns)
+    rows = (dict(zip(columns, each, strict=True)) for each in values)
+    print_rows(scripted(project, script)(rows), format_, columns)
     if not found:
         say("No lexeme matches.")
 

@@ -87,3 +87,10 @@ def test_a_lexicon_in_cyrillic_is_written_in_latin(serbian):
 def test_a_script_that_the_language_lacks_is_refused(project):
     with pytest.raises(LexforgeError, match="Give --script latin"):
         words(project)
+
+
+def test_listings_take_the_script_too(serbian, run):
+    cyrillic = ("--script", "cyrillic", "--format")
+    assert "коња\tкоњ\tNcmsg" in run("inflect", "коњ", *cyrillic, "tsv").stdout
+    listed = json.loads(run("analyze", "konja", *cyrillic, "jsonl").stdout)
+    assert (listed["form"], listed["analyses"][0]["lemma"]) == ("коња", "коњ")
