@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from lexforge.curation.adding import describe, homonym_drafts
 from lexforge.curation.cards import RANKED, Card
@@ -11,7 +12,8 @@ from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.tables import table_of
 from lexforge.lexicon.templates import shared_prefix
 from lexforge.project import Project
-from lexforge.ranking import Candidate, Hints, last_ranker
+from lexforge.ranking import Candidate, Hints, Ranker, last_ranker
+from lexforge.ranking.building import FILE_NAME
 from lexforge.ranking.kinds import FEATURES
 
 _MODELS_TRIED = 20
@@ -137,7 +139,15 @@ def drafts_like(project: Project, lemmas: list[str], like: str) -> list[Lexeme]:
 
 
 def _ranked(project: Project, word: str, hints: Hints) -> tuple[Candidate, ...]:
-    return last_ranker(project).predict([word], RANKED, hints)[0].candidates
+    file = project.build_path(FILE_NAME)
+    state = project.version().import_stamp, file.exists() and file.stat().st_mtime_ns
+    return _ranker(project, state).predict([word], RANKED, hints)[0].candidates
+
+
+@lru_cache(maxsize=1)
+def _ranker(project: Project, state: object) -> Ranker:
+    """Reading it takes longer than a key press may."""
+    return last_ranker(project)
 
 
 def _drafts_for(project: Project, card: Card, hints: Hints, like: str) -> list[Lexeme]:

@@ -1,5 +1,7 @@
 """A card beside a known lexeme: is its word a form of that one, or a second lexeme?"""
 
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 
 import streamlit as st
@@ -15,7 +17,7 @@ from lexforge.review.desk import Desk, Display, deciding, keep, key_button, row,
 from lexforge.review.grids import SLOT, attributes_of, label
 from lexforge.review.markup import show
 from lexforge.store.decisions import Action
-from lexforge.tagsets import tagset_of
+from lexforge.tagsets import Tagset, tagset_of
 from lexforge.tagsets.attributes import CATEGORY
 
 _CELL = (CATEGORY, "Gender", "Definiteness", *SLOT)
@@ -91,13 +93,26 @@ def _chosen_cells(card: Card, known: Option) -> list[str]:
     proposed = [
         tag for each in card.options[:1] for form, tag in each.table if form.lower() == word
     ]
-    own, cells = [tag for _, tag in known.table], set(map(cell_of, proposed))
+    own, cells = dict.fromkeys(tag for _, tag in known.table), set(map(cell_of, proposed))
+    labels = _telling_labels(own, tagset)
     return st.multiselect(
         "Cells",
-        dict.fromkeys(own),
-        [tag for tag in dict.fromkeys(own) if cell_of(tag) in cells],
-        lambda tag: label(tag, tagset, _CELL[1:]) + f" {tag}",
+        own,
+        [tag for tag in own if cell_of(tag) in cells],
+        labels.__getitem__,
         actions.key(f"cells-{known.candidate.lexeme.id}"),
         label_visibility="collapsed",
+        wrap=True,
         placeholder="type to search, e.g. genitive",
     )
+
+
+def _telling_labels(tags: Collection[str], tagset: Tagset) -> dict[str, str]:
+    """Each tag in words, without what all of them say; as it is, where two would read the same."""
+    attributes = [attributes_of(tag, tagset) for tag in tags]
+    labels = {
+        tag: label(tag, tagset, [n for n in own if any(x.get(n) != own[n] for x in attributes)])
+        for tag, own in zip(tags, attributes, strict=True)
+    }
+    uses = Counter(labels.values())
+    return {tag: text if text and uses[text] == 1 else tag for tag, text in labels.items()}

@@ -71,7 +71,8 @@ def _told_apart(panel: Panel, panels: list[Panel], tagset: Tagset) -> Panel:
 def _look(panel: Panel) -> tuple[object, ...]:
     first = [grid for grid, _ in panel.grids[:1]]
     forms = [grid.forms(row, c) for grid in first for row in grid.rows for c in grid.columns]
-    return panel.option.candidate.lexeme.lemma, panel.summary, forms
+    others = [each.cell.form for each in panel.others]
+    return panel.option.candidate.lexeme.lemma, panel.summary, forms, others
 
 
 def _slot(cell: Cell, tagset: Tagset) -> tuple[str | None, ...]:
