@@ -20,7 +20,7 @@ def waiting_items(
     while True:
         with project.store.reading() as db:
             items = queue.listed(db, queue.ItemState.OPEN, kinds, least_probability, limit)
-        unknown = [item for item in items if item.word not in lexicon]
+        unknown = [item for item in items if not item.is_known_to(lexicon)]
         if len(unknown) == len(items):
             return unknown
         with project.store.writing() as db:

@@ -143,7 +143,7 @@ def next_card(project: Project, reviewer: str, kinds: Collection[str] = CARD_KIN
             item, is_second = found
             if is_second:
                 lexicon = before(db, verdicts_on(db, item.word)[0], lexicon)
-            elif item.word in lexicon:
+            elif item.is_known_to(lexicon):
                 queue.mark_known(db, [item.word])
                 continue
             hold(db, reviewer, item.word)
@@ -153,7 +153,7 @@ def next_card(project: Project, reviewer: str, kinds: Collection[str] = CARD_KIN
 
 def card_for(item: Item, lexicon: Lexicon) -> Card:
     """The card of any item, without the forms that have become known since its round."""
-    forms = tuple(pair for pair in item.forms if pair[0] == item.word or pair[0] not in lexicon)
+    forms = tuple(x for x in item.forms if x[0] == item.word or not item.is_known_to(lexicon, x[0]))
     return Card(item._replace(forms=forms), lexicon, candidates_of(item))
 
 

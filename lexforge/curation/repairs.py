@@ -50,7 +50,9 @@ def flagged_items(project: Project, limit: int) -> list[tuple[Item, str]]:
     lexicon = project.lexicon()
     with project.store.reading() as db:
         items = (
-            each for each in queue.listed(db, queue.ItemState.FLAGGED) if each.word not in lexicon
+            each
+            for each in queue.listed(db, queue.ItemState.FLAGGED)
+            if not each.is_known_to(lexicon)
         )
         flags = decisions.load(db, decisions.having(action=Action.FLAG), decisions.VERDICT)
     reasons = {flag.word: f"{flag.reviewer}: {flag.detail}" for flag in flags}

@@ -9,6 +9,7 @@ from lexforge.counting import concordances, counts_stamp
 from lexforge.curation.cards import CARD_KINDS, RANKED
 from lexforge.curation.turns import in_turns
 from lexforge.discovery import NOISE, UnknownWord, unknown_words
+from lexforge.discovery.hidden_names import hidden_names
 from lexforge.project import Project
 from lexforge.ranking import group_forms, load_ranker
 from lexforge.store import decisions, queue, rounds, schema
@@ -104,7 +105,7 @@ def _refill(project: Project, number: int, size: int) -> tuple[int, int]:
         closed = decisions.closed_forms(db)
     wanted = max(_FORMS_PER_ITEM * size, _FEWEST_FORMS)
     unknown = unknown_words(project, wanted + len(closed.refused), noise=True)
-    words = [word for word in unknown.words if word.form not in closed]
+    words = [word for word in (*unknown.words, *hidden_names(project)) if word.form not in closed]
 
     for_cards = [word for word in words if word.kind in CARD_KINDS]
     lexemes = _ranked_items(project, for_cards, size) if for_cards else []

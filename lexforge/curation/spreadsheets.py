@@ -214,9 +214,10 @@ def _open_item(db: Connection, row: _Row, lexicon: Lexicon) -> Item:
     if earlier := verdicts_on(db, row.form):
         last = earlier[-1]
         raise _StaleError(f"{last.reviewer} has already decided: {last.action} {last.detail}.")
-    if row.form in lexicon:
+    item = queue.find(db, row.form)
+    if item.is_known_to(lexicon) if item else row.form in lexicon:
         raise _StaleError("it has entered the lexicon meanwhile.")
-    if (item := queue.find(db, row.form)) is None:
+    if item is None:
         raise _StaleError("there is no such card any more.")
     return item
 

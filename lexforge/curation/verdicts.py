@@ -82,7 +82,7 @@ def decide(
             if each.reviewer == reviewer or each.stage in (stage, Stage.FINAL):
                 raise already_decided(each)
         if verdict.lexeme and stage is Stage.FIRST:
-            if item.word in lexicon:
+            if item.is_known_to(lexicon):
                 raise AlreadyExistsError(
                     f"{item.word} has entered the lexicon meanwhile, so nothing was saved."
                 )
@@ -121,7 +121,7 @@ def decide_many(
                 lemmas = [verdict.lexeme.lemma] if verdict.lexeme else []
                 if (
                     item.word in held
-                    or item.word in lexicon
+                    or item.is_known_to(lexicon)
                     or item.word in Lexicon(accepted, lexicon.paradigms)
                     or lexemes.by_lemmas(db, lemmas, lexemes.IN_USE)
                     or verdicts_on(db, item.word)

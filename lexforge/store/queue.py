@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from lexforge.lexicon import Lexicon
 from lexforge.store import decisions, samples, schema
 
 items = sa.Table(
@@ -68,6 +69,15 @@ class Item(NamedTuple):
     suggestion: str = ""  # the known word or lemma that triage points to
     probability: float = 0  # of the best candidate
     prediction: str = ""  # the ranker's JSON; empty for noise and repairs
+
+    def is_known_to(self, lexicon: Lexicon, form: str = "") -> bool:
+        """Whether the lexicon has learnt the word, or another of the item's forms.
+
+        A name that a common word hides is known only once it has an entry with its capital.
+        """
+        if self.kind == "name" and self.suggestion:
+            return bool(lexicon.analyze(form or self.word, exact_case=True))
+        return (form or self.word) in lexicon
 
 
 _UNDECIDED = items.c.state.in_([ItemState.OPEN.value, ItemState.KNOWN.value])
