@@ -1,6 +1,6 @@
 """Counting corpora and listing unknown words, as whole processes, beside DuckDB and lt-proc.
 
-python -m benchmarks.counting [--folder SCRATCH] [prepare duckdb lt-proc formats vocabulary files]
+python -m benchmarks.counting [--folder SCRATCH] [prepare duckdb lt-proc formats vocabulary]
 """
 
 import argparse
@@ -45,7 +45,11 @@ def prepare(folder: Path) -> None:
             lines += file
     text = "".join(lines)
     write(folder / "102MB.txt", [text])
+    write(folder / "204MB.txt", [text] * 2)
     write(folder / "1GB.txt", [text] * 10)
+    (folder / "ten").mkdir(exist_ok=True)
+    for number in range(10):  # each starts elsewhere, or they would be copies of one file
+        write(folder / "ten" / f"{number}.txt", [*lines[number:], *lines[:number]])
     write(folder / "sample.txt", lines[::LT_PROC_SHARE])
     pages = [
         lines[at : at + PARAGRAPHS_PER_PAGE] for at in range(0, len(lines), PARAGRAPHS_PER_PAGE)
@@ -110,10 +114,11 @@ def with_rare_words(lines: list[str]) -> Iterator[str]:
 
 
 def add(folder: Path, name: str) -> Cost:
-    """Count a corpus into a store that has only the lexicon."""
+    """Count a corpus into a store that has only the lexicon, compiled."""
     shutil.rmtree(folder / "run", ignore_errors=True)
     (folder / "run").mkdir()
     shutil.copy(folder / "empty.db", folder / "run/store.db")
+    lexforge(folder, "analyze", "a")
     return lexforge(folder, "corpus", "add", folder / name)
 
 
@@ -133,8 +138,10 @@ def add_and_list(folder: Path, name: str) -> float:
 
 
 def against_duckdb(folder: Path) -> None:
-    peer = measure([sys.executable, "-c", DUCKDB, folder / "1GB.txt"])
-    print(f"DuckDB: {peer}; lexforge is {peer.seconds / add_and_list(folder, '1GB.txt'):.2f}x")
+    for name in ("102MB.txt", "204MB.txt", "1GB.txt", "ten", "files"):
+        files = folder / name if name.endswith(".txt") else folder / name / "*.txt"
+        peer = measure([sys.executable, "-c", DUCKDB, files])
+        print(f"DuckDB: {peer}; lexforge is {peer.seconds / add_and_list(folder, name):.2f}x")
 
 
 def against_lt_proc(folder: Path) -> None:
@@ -164,7 +171,6 @@ PARTS: dict[str, Callable[[Path], object]] = {
     "lt-proc": against_lt_proc,
     "formats": formats,
     "vocabulary": lambda folder: add_and_list(folder, "vocabulary.txt"),
-    "files": lambda folder: add_and_list(folder, "files"),
 }
 
 

@@ -44,11 +44,12 @@ class MultiwordFinder:
 
     def anchors(self, words: pl.DataFrame) -> pl.DataFrame:
         """The `hash` of each `form` with an anchor, and how far `left` and `right` to read."""
-        whole = words.select("hash", "form")
+        whole = words.lazy().select("hash", "form")
         marked = whole.filter(_form.str.contains_any(self._marks))
         parts = marked.with_columns(_form.str.extract_all(_WORD)).explode("form")
-        held = pl.concat([whole, parts]).join(self._reaches, on="form")
-        return held.group_by("hash").agg(pl.col("left", "right").max())
+        held = pl.concat([whole, parts]).filter(_form.is_in(self._reaches["form"].implode()))
+        reaches = held.collect(engine="in-memory").join(self._reaches, on="form")
+        return reaches.group_by("hash").agg(pl.col("left", "right").max())
 
     def stretches(self, tokens: Tokens, anchors: pl.DataFrame, texts: Offsets) -> pl.DataFrame:
         """The `content` around these anchors, within the one `text` of those that start there."""

@@ -120,11 +120,26 @@ class Tokens(NamedTuple):
         return pl.DataFrame(found).filter(pl.col("hash").is_in(pl.Series(hashes).implode()))
 
     def strings(self, hashes: Hashes) -> pl.DataFrame:
-        """The `string` of each `hash`, and the `start` of one of its uses."""
-        uses = self.find(hashes).unique("hash")
-        starts, ends = uses["start"].to_numpy(), uses["end"].to_numpy()
+        """The `string` of each `hash`, and the `start` of one of its uses. `hashes` are sorted."""
+        tokens = self._one_use_of(hashes)
+        starts, ends = self.spaces[tokens] + 1, self.spaces[tokens + 1]
         lines = cut_out(self.text + bytes(CHUNK), starts, ends, after=ord("\n"))
-        return uses.select("hash", "start", string=split_lines(lines)["line"])
+        return pl.DataFrame({"hash": hashes, "start": starts, "string": split_lines(lines)["line"]})
+
+    def _one_use_of(self, hashes: Hashes) -> Indices:
+        # To sort tokens by hash, each one's number takes the place of its hash's low bits.
+        # That is several times as fast as `argsort`.
+        tokens = self._probable(hashes)
+        low_bits = np.uint64((1 << len(self.keys).bit_length()) - 1)
+        numbered = (self.keys[tokens] & ~low_bits) | tokens.view(np.uint64)
+        tokens = (np.sort(numbered) & low_bits).view(np.int64)
+        tokens = tokens[_run_starts(self.keys[tokens] & HASH_MASK)]
+        found = self.keys[tokens] & HASH_MASK
+        places = np.searchsorted(hashes, found)
+        is_wanted = hashes.take(places, mode="clip") == found
+        uses = np.empty(len(hashes), np.int64)
+        uses[places[is_wanted]] = tokens[is_wanted]
+        return uses
 
     def _probable(self, hashes: Hashes) -> Indices:
         """The tokens with these hashes, and a few more: a Bloom filter on a hash's top bits."""

@@ -10,8 +10,9 @@ from corpora.spelling import BREAKS, Spelling
 MAX_WORD_LENGTH = 100
 
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,9});"
-# Letters that are in NFC wherever they stand. Nine strings in ten are only these and one mark.
-_SIMPLE = "^[A-Za-zÀ-ÖØ-öø-žЀ-џ]+[.,]?$"
+# Nearly all strings are only these letters, which are in NFC wherever they stand, and punctuation.
+_SIMPLE_LETTERS = "[A-Za-zÀ-ÖØ-öø-žЀ-џ]+"
+_PUNCTUATION = ',;:!?()"„“”«»'
 _ADDRESS = r"(?i:[a-z]+://|www\.|mailto:)\S*|[\w.+-]+@[\w-]+\.\S+|[\w.-]+\.[a-z]{2,6}/\S*"
 _BARE_TAG = r"</?\w+/?>"  # such as <unk> in a frequency list
 # "kraj.Novi" and "2010.godine" lack a space; "Fashion.hr" and "d.o.o." do not.
@@ -32,8 +33,10 @@ def split_words(strings: pl.DataFrame, spelling: Spelling) -> pl.DataFrame:
     letters = rf"\p{{L}}[\p{{L}}\p{{M}}{BREAKS}]*"
     word = rf"^{mark}?{letters}(?:{mark}[{BREAKS}]*{letters})*{mark}?\.*$"
 
-    marked = strings.with_columns(simple=string.str.contains(_SIMPLE))
-    simple = marked.lazy().filter("simple").with_columns(run=string.str.strip_suffix(","))
+    around = "".join(each for each in _PUNCTUATION if each not in spelling.marks) + " "
+    is_simple = string.str.contains(rf"^[{around}]*{_SIMPLE_LETTERS}\.?[{around}]*$")
+    marked = strings.with_columns(simple=is_simple)
+    simple = marked.lazy().filter("simple").with_columns(run=string.str.strip_chars(around))
     rest = marked.filter(~pl.col("simple"))
     runs = (
         Spelling(marks=spelling.marks)
@@ -70,5 +73,7 @@ def plain_words(words: pl.DataFrame) -> pl.DataFrame:
 
 def _unescaped(strings: pl.Series) -> pl.Series:
     escaped = strings.filter(strings.str.contains("&", literal=True))
+    if escaped.is_empty():
+        return strings
     found = escaped.str.extract_all(_ENTITY).explode().drop_nulls().unique().to_list()
     return strings.str.replace_many(found, list(map(html.unescape, found))) if found else strings

@@ -20,7 +20,6 @@ import orjson
 from marisa_trie import Trie
 from xxhash import xxh3_64_intdigest
 
-from apertium_dix.collector import collector_paused
 from corpora.spelling import Spelling
 from lexforge.errors import LexforgeError
 from lexforge.lexicon.analyser import Lexicon
@@ -50,7 +49,6 @@ def from_bytes(content: bytes, name: str = "The lexicon") -> Lexicon:
     return CompiledLexicon(memoryview(content), name).lexicon()
 
 
-@collector_paused()
 def to_bytes(lexicon: Lexicon, **about: Any) -> bytes:
     """Compile a lexicon. `about` is any JSON that the file should keep."""
     lexemes, names = lexicon.lexemes, list(lexicon.paradigms)
@@ -132,6 +130,8 @@ class _Lexemes(Sequence[Lexeme]):
         return self._block(number // _LEXEMES_PER_BLOCK)[number % _LEXEMES_PER_BLOCK]
 
     def __iter__(self) -> Iterator[Lexeme]:
+        from apertium_dix.collector import collector_paused  # not for a look-up of one word
+
         with collector_paused():
             return chain.from_iterable(list(map(self._block, self._numbers)))
 

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import sqlalchemy as sa
 
-from apertium_dix.collector import collector_paused
 from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files.writing import replacing
 from lexforge.languages import Language, language_from_setting
 from lexforge.lexicon import Lexicon
-from lexforge.lexicon.compiled import CompiledLexicon, to_bytes
+from lexforge.lexicon.compiled import CompiledLexicon, from_bytes, to_bytes
 from lexforge.store import lexemes, paradigms, settings, sources
 
 if TYPE_CHECKING:
@@ -41,14 +40,20 @@ def current(db: sa.Connection, loaded: Loaded | None, folder: Path) -> Loaded:
         if len(changed) <= _MOST_CHANGES:
             new_paradigms = paradigms.changed_since(db, loaded.version.revision).values()
             return Loaded(version, loaded.lexicon.changed(in_use, changed, new_paradigms))
-    with progress.task("Compiling the lexicon"):
-        content = to_bytes(_whole_lexicon(db), version=list(version))
+    return Loaded(version, _compile(db, folder))
+
+
+def _compile(db: sa.Connection, folder: Path) -> Lexicon:
+    from apertium_dix.collector import collector_paused
+
+    with progress.task("Compiling the lexicon"), collector_paused():
+        content = to_bytes(_whole_lexicon(db), version=list(settings.version(db)))
     # With a folder that is read-only or full, it is compiled for each run.
     with suppress(OSError, LexforgeError):
         folder.mkdir(parents=True, exist_ok=True)
         with replacing(folder / COMPILED_FILE) as draft:
             draft.write(content)
-    return Loaded(version, CompiledLexicon(memoryview(content), COMPILED_FILE).lexicon())
+    return from_bytes(content)
 
 
 def declare(db: sa.Connection, declared: "Declarations") -> None:
@@ -68,7 +73,6 @@ def _opened(path: Path) -> Loaded | None:
     return None
 
 
-@collector_paused()
 def _whole_lexicon(db: sa.Connection) -> Lexicon:
     from lexforge.languages.spelling import learn_spelling
 
