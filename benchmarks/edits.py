@@ -24,6 +24,7 @@ from lexforge.formats.dix.preview import miniatures_of
 from lexforge.formats.dix.reading import Conversion
 from lexforge.formats.dix.varieties import profile_of
 from lexforge.formats.dix.writing import dix_bytes
+from lexforge.formats.options import ExportOptions
 from lexforge.lexicon import Lexeme, Lexicon, Row
 from lexforge.lexicon.edits import rows_between
 from lexforge.lexicon.tables import table_of
@@ -116,7 +117,10 @@ def _forms(lexeme: Lexeme, lexicon: Lexicon) -> list[str]:
 
 def _exported(project: Project, path: Path) -> Path:
     """With frequencies, if the source gave any."""
-    export(project, "hrlex" if project.tagset.startswith("msd") else "triples", path)
+    if project.tagset.startswith("msd"):
+        export(project, "hrlex", path)
+    else:  # a mapping may take a possessive's lemma from the very form that was edited
+        export(project, "triples", path, ExportOptions(tags="source"))
     return path
 
 

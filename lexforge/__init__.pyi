@@ -4,6 +4,9 @@ from .curation.adding import add_lexeme as add_lexeme
 from .curation.changing import admit as admit
 from .curation.changing import change as change
 from .curation.changing import retire as retire
+from .curation.colleagues import merge as merge
+from .curation.conflicts import list_conflicts as list_conflicts
+from .curation.conflicts import settle_conflicts as settle_conflicts
 from .curation.finding import find as find
 from .curation.lists import add_from as add_from
 from .curation.lookup import analyze as analyze

@@ -21,6 +21,7 @@ from lexforge.cli import (
     importing,
     lexicon,
     lists,
+    merging,
     ranking,
     review,
     segmenter,
@@ -38,6 +39,7 @@ app = typer.Typer(
 for commands in (demo, importing, lexicon, adding, editing, discovery, ranking, review, export):
     app.add_typer(commands.app)
 app.add_typer(lists.app)
+app.add_typer(merging.app)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(tagger.app, name="tagger")
 app.add_typer(segmenter.app, name="segmenter")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexforge.cli.common import EncodingOption, printable, say
+from lexforge.cli.common import EncodingOption, Format, FormatOption, print_rows, printable, say
+from lexforge.cli.merging import HOW_TO_SETTLE, conflict_lines
 
 if TYPE_CHECKING:
     from lexforge.importers import ImportReport
@@ -58,9 +59,14 @@ def import_files(
     list_changes: Annotated[
         bool, typer.Option("--list-changes", help="Name every lemma that changed.")
     ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the changes form by form, and save nothing.")
+    ] = False,
+    format_: FormatOption = Format.TABLE,
 ) -> None:
     """Import a lexicon, or a newer version of it. Creates the store."""
     from lexforge.importers import import_lexicon
+    from lexforge.lexicon.edits import row_change
 
     variety = {"alt": alt, "var": var, "lang": lang, "v": v, "vl": vl, "vr": vr}
     reports = import_lexicon(
@@ -73,16 +79,25 @@ def import_files(
         replacing=replace,
         add=add,
         acx=acx,
+        dry_run=dry_run,
     )
+    if dry_run:
+        rows = (row_change(*each) for report in reports for each in report.forms)
+        print_rows(rows, format_, ["change", "form", "lemma", "tag", "use"])
+    tell = say if dry_run and format_ is not Format.TABLE else print
     for report in reports:
         for line in _summary(report, None if list_changes else _EXAMPLES):
-            print(printable(line))
+            tell(printable(line))
         for warning in report.source.warnings:
             say(printable(f"Note: {warning}"))
+    if dry_run:
+        tell("Nothing was saved.")
+    elif any(report.changes and report.changes.conflicts for report in reports):
+        say(HOW_TO_SETTLE)
 
 
 def _summary(report: "ImportReport", examples: int | None) -> Iterator[str]:
-    source, changes, replaced = report
+    source, changes, replaced, _ = report
     if changes is None:
         yield f"{source.name}: unchanged; the store already has it"
         return
@@ -99,9 +114,12 @@ def _summary(report: "ImportReport", examples: int | None) -> Iterator[str]:
         "added here, now in the source": changes.taken_upstream,
         "retired here, and still retired": changes.still_retired,
         "already in another source": changes.already_known,
+        "made here, and following a changed paradigm": changes.followers,
     }
     named = {label: [lexeme.lemma for lexeme in group] for label, group in groups.items()}
-    for label, names in (named | {"paradigms changed": changes.changed_paradigms}).items():
+    named["paradigms changed"] = changes.changed_paradigms
+    named["paradigms renamed"] = [" → ".join(each) for each in changes.renamed_paradigms.items()]
+    for label, names in named.items():
         if names:
             yield f"  {len(names):,} {label}: {_some(names, examples)}"
     counts = {
@@ -111,6 +129,7 @@ def _summary(report: "ImportReport", examples: int | None) -> Iterator[str]:
     }
     yield from (f"  {count:,} {label}" for label, count in counts.items() if count)
     yield from (f"  skipped {reason}: {count:,}" for reason, count in source.skipped.items())
+    yield from conflict_lines(changes.conflicts)
 
 
 def _some(names: Sequence[str], limit: int | None) -> str:

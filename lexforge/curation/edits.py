@@ -10,7 +10,14 @@ from lexforge.curation.verdicts import Verdict, already_decided, in_force, recor
 from lexforge.errors import LexforgeError
 from lexforge.formats.dix.preview import miniatures_of
 from lexforge.lexicon import Lexeme, Lexicon, Paradigm, Row
-from lexforge.lexicon.edits import RowChanges, edit_rows, row_change, rows_between, with_alternation
+from lexforge.lexicon.edits import (
+    RowChanges,
+    edit_rows,
+    paradigm_names,
+    row_change,
+    rows_between,
+    with_alternation,
+)
 from lexforge.lexicon.tables import generates_its_lemma
 from lexforge.project import Project, lexicon_of
 from lexforge.store import Connection, decisions, lexemes, lineages, paradigms, queue, sources
@@ -22,6 +29,10 @@ from lexforge.store.sources import DixEdits
 
 _FORMS_NAMED = 4
 _UNSTORED = -1  # stands for the id of a lexeme that is only planned
+
+
+class StaleEditError(LexforgeError):
+    """The lexeme is no longer as the editor saw it."""
 
 
 class Edit(NamedTuple):
@@ -103,7 +114,14 @@ def preview_totals(changes: Mapping[str, RowChanges]) -> str:
     )
 
 
-def save_edit(project: Project, reviewer: str, edit: Edit, item: Item | None = None) -> Decision:
+def save_edit(
+    project: Project,
+    reviewer: str,
+    edit: Edit,
+    item: Item | None = None,
+    manner: Manner = Manner.EDIT,
+    batch: int = 0,
+) -> Decision:
     """Carry out an edit and log it, and close the item that led to it.
 
     It is refused if its old lexeme is no longer the one in use: someone else was quicker.
@@ -116,28 +134,31 @@ def save_edit(project: Project, reviewer: str, edit: Edit, item: Item | None = N
     verdict = Verdict(action, describe_edit(edit, changes), new)
     choice = Choice(new, *changes) if old and new and not old.exclusion else Choice(new)
     with project.store.writing() as db:
-        decision = new_decision(db, reviewer, action, item)._replace(choice=choice)
+        decision = new_decision(db, reviewer, action, item)
+        decision = decision._replace(choice=choice, manner=manner, batch=batch)
         if old:
             _check_current(db, old, choice.removed)
         _store_paradigms(db, edit)
         variety = "" if edit.all_varieties else project.language.code
-        changed = replace_lexeme(db, old, new, variety)
+        changed = replace_lexeme(db, old, new, variety, Origin.REVIEWED)
         return record(db, decision, verdict, item, changed=changed)
 
 
 def replace_lexeme(
-    db: Connection, old: Lexeme | None, new: Lexeme | None, variety: str
+    db: Connection, old: Lexeme | None, new: Lexeme | None, variety: str, origin: Origin
 ) -> list[tuple[int, State]]:
     """Put one lexeme in another's place, with its details. `variety`: the one that loses it."""
     changed = []
     if old:
-        lexemes.set_state(db, [old.id], State.RETIRED)
+        # Our own twin of a word that the source has taken would wake when that is dropped.
+        twins = lineages.ids(db, lineages.relatives(old.id), lexemes.SET_ASIDE)
+        lexemes.set_state(db, [old.id, *twins], State.RETIRED)
         queue.reopen_known(db)
         changed.append((old.id, State.RETIRED))
     if new:
         # An edit need not mend all that is wrong with a lexeme, such as being there twice.
-        store = lexemes.add if old and _is_stored(db, new) else store_lexemes
-        (new,) = store(db, [new], Origin.REVIEWED)
+        store = lexemes.add if old else store_lexemes
+        (new,) = store(db, [new], origin)
         changed.append((new.id, State.ACTIVE))
     if old and new:
         lineages.join(db, old.id, [new.id])
@@ -185,24 +206,19 @@ def _check_current(db: Connection, old: Lexeme, removed: Iterable[Row]) -> None:
         return
     last = decisions.load(db, decisions.on_lexeme(old.id), last=1)
     cause = "".join(f", by {x.reviewer}: {x.action} {x.detail}" for x in last if not is_current)
-    raise LexforgeError(
+    raise StaleEditError(
         f"{old.lemma} has been changed meanwhile{cause}. Nothing was saved: look at it again."
     )
 
 
-def _is_stored(db: Connection, lexeme: Lexeme) -> bool:
-    names = _paradigm_names(lexeme)
-    return len(paradigms.by_names(db, names)) == len(names)
-
-
 def _store_paradigms(db: Connection, edit: Edit) -> None:
+    paradigms.add_retagged(db, edit.bases.values())
+    known = paradigms.by_names(db, [*edit.paradigms, *edit.bases.values()])
     for name, paradigm in edit.paradigms.items():
-        if paradigms.by_names(db, [name]):
+        if name in known:
             raise LexforgeError(f"Someone has just added {name}. Save again.")
-        derivation = None
-        for base in paradigms.by_names(db, [edit.bases.get(name, name)]).values():
-            derivation = Derivation.between(base, paradigm)
-        paradigms.add(db, paradigm, derivation)
+        base = edit.bases.get(name)
+        paradigms.add(db, paradigm, Derivation.between(known[base], paradigm) if base else None)
 
 
 def _after(db: Connection, before: DixEdits, edit: Edit) -> DixEdits:
@@ -210,7 +226,7 @@ def _after(db: Connection, before: DixEdits, edit: Edit) -> DixEdits:
     old, new = edit.old, edit.new and edit.new._replace(id=_UNSTORED)
     retired = before.retired if not old or old in before.added else [*before.retired, old]
     added = [new] if new else []
-    names = {name for each in (*added, *retired) for name in _paradigm_names(each)}
+    names = {name for each in (*added, *retired) for name in paradigm_names(each)}
     derived = {name: x.base for name, x in paradigms.derivations(db).items() if name in names}
     return DixEdits(
         added,
@@ -220,7 +236,3 @@ def _after(db: Connection, before: DixEdits, edit: Edit) -> DixEdits:
         dict.fromkeys((each.id for each in (*added, *retired)), _UNSTORED),
         set() if edit.all_varieties else {each.id for each in retired},
     )
-
-
-def _paradigm_names(lexeme: Lexeme) -> set[str]:
-    return {name for entry in lexeme.entries for name in entry.paradigm_names()}

@@ -145,7 +145,7 @@ def add_endings(
             "too. Add the endings in the dictionary itself."
         )
     with project.store.writing() as db:
-        if not (stored := paradigms.by_names(db, [paradigm])):
+        if paradigm not in (stored := paradigms.by_names(db, [paradigm])):
             raise LexforgeError(f"There is no paradigm {paradigm!r}.")
         if not (
             new := tuple(x for x in dict.fromkeys(endings) if x not in stored[paradigm].endings)

@@ -4,19 +4,26 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from hashlib import sha256
 from pathlib import Path
+from shlex import quote
 from typing import BinaryIO
 
 from xopen import xopen
 
 from lexforge.errors import LexforgeError
-from lexforge.files.opening import STANDARD_STREAM
+from lexforge.files.opening import STANDARD_STREAM, open_bytes
 from lexforge.files.targets import check_target
 from lexforge.files.writing import replacing
 from lexforge.project import Project
-from lexforge.store import corpora, sources
+from lexforge.store import corpora, settings, sources
 
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+_WRITTEN = "dix_written"
+
+
+def uncompressed(name: str) -> str:
+    return name.removesuffix(Path(name).suffix) if Path(name).suffix in COMPRESSIONS else name
 
 
 @contextmanager
@@ -72,6 +79,28 @@ def protect_sources(
             f"{path} is one of the files that this project was made from. "
             "Name another file. Only `export --force` overwrites it."
         )
+
+
+def check_unchanged(project: Project, path: Path, content: bytes) -> bool:
+    """Whether `path` is the imported dix. If it has lines that the store never saw, refuse."""
+    with project.store.reading() as db:
+        dix, written = sources.dix(db), settings.read(db).get(_WRITTEN)
+    if not (dix and dix.path and path.is_file() and _is_source(path, Path(dix.path))):
+        return False
+    with open_bytes(path) as stream:
+        present = sha256(stream.read()).hexdigest()
+    if present not in (dix.checksum, written, sha256(content).hexdigest()):
+        raise LexforgeError(
+            f"{path} has changed since it was imported, and writing over it would destroy that. "
+            f"Merge it first: lexforge import {quote(str(path))}"
+        )
+    return True
+
+
+def remember_written(project: Project, content: bytes) -> None:
+    """What an export put over the imported dix is no one else's work."""
+    with project.store.writing() as db:
+        settings.write(db, **{_WRITTEN: sha256(content).hexdigest()})
 
 
 def _is_source(path: Path, source: Path) -> bool:

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,10 +16,12 @@ from lexforge.formats.inputs import Format, find_members
 from lexforge.importers import versions
 from lexforge.languages import Language, find_language, language_from_setting, language_setting
 from lexforge.languages.declarations import acx_beside, read_acx
+from lexforge.lexicon import Lexicon, Row
+from lexforge.lexicon.edits import changes_between
 from lexforge.lexicon.induction import Induced, reuse_paradigms
 from lexforge.lexicon.source import DIX, Source
 from lexforge.project import Project
-from lexforge.store import Connection, lexicons, merging, paradigms, settings, sources
+from lexforge.store import Connection, lexemes, lexicons, merging, paradigms, settings, sources
 from lexforge.store.database import MissingStoreError
 from lexforge.store.merging import Changes
 from lexforge.store.sources import StoredSource
@@ -29,12 +31,14 @@ class ImportReport(NamedTuple):
     source: Source
     changes: Changes | None  # None if the store already had exactly this lexicon
     replaced: str | None = None  # the name of the source of which this is a newer version
+    forms: Iterable[tuple[str, Row]] = ()  # of a dry run: each row "removed" or "added"
 
 
 class _Wishes(NamedTuple):
     language: Language
     replacing: str | None
     add: bool
+    dry_run: bool
 
 
 def import_lexicon(
@@ -48,6 +52,7 @@ def import_lexicon(
     replacing: str | None = None,
     add: bool = False,
     acx: str | Path | None = None,
+    dry_run: bool = False,
 ) -> list[ImportReport]:
     """Import files, folders or zip archives in one transaction, creating the store if need be.
 
@@ -55,6 +60,7 @@ def import_lexicon(
     `replacing` (the name of a source) and `add` settle that by hand.
     `variety` picks a view of a dix, as in {"alt": "oc@aran"}; the store remembers it.
     `acx` names the dix's file of equivalent characters, if that does not lie beside it.
+    A `dry_run` changes nothing, and its reports list the changes form by form.
     """
     if replacing and (add or len(paths) != 1):
         raise LexforgeError("--replace goes with one file, and without --add.")
@@ -73,10 +79,13 @@ def import_lexicon(
 
     read = [read_source(Path(path), chosen, encoding=encoding, columns=columns) for path in paths]
     _take_acx(read, Path(acx) if acx else None)
+    wishes = _Wishes(chosen, replacing, add, dry_run)
+    if dry_run:
+        return _rehearse(None if is_new else store or "", read, wishes)
     with Project(store, create=True) as project:
         try:
             with project.store.writing() as db:
-                reports = _store_all(db, read, _Wishes(chosen, replacing, add))
+                reports = _store_all(db, read, wishes)
         except BaseException:
             if is_new:
                 sources.discard_if_empty(project.store)
@@ -90,6 +99,25 @@ def import_lexicon(
                 ):
                     draft.write(content)
     return reports
+
+
+def _rehearse(
+    store: str | Path | None, read: Sequence[Source], wishes: _Wishes
+) -> list[ImportReport]:
+    """Import, and roll back. With no store yet, a throwaway one serves."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Project(Path(folder, "new.db") if store is None else store, create=True) as project,
+        project.store.writing() as db,
+    ):
+        trial = db.begin_nested()
+        reports = _store_all(db, read, wishes)
+        trial.rollback()
+    return reports
+
+
+def _in_use(db: Connection) -> Lexicon:
+    return Lexicon(lexemes.load(db, lexemes.IN_USE), paradigms.load(db))
 
 
 def _take_acx(read: Sequence[Source], named: Path | None) -> None:
@@ -168,9 +196,11 @@ def _store_all(db: Connection, read: Sequence[Source], wishes: _Wishes) -> list[
             if listed:
                 source = _fitted(db, source, notation)
             earlier = _earlier(db, source, listed, candidates, wishes)
+            old = _in_use(db) if wishes.dry_run and listed else None
             changes = merging.save(db, source, earlier)
+            forms = changes_between(old, _in_use(db)) if old else ()
         candidates = [each for each in candidates if each != earlier]
-        reports.append(ImportReport(source, changes, earlier.name if earlier else None))
+        reports.append(ImportReport(source, changes, earlier.name if earlier else None, forms))
     if before != language:
         settings.next_revision(db, importing=True)
     if before != language or "language" not in stored:
@@ -197,8 +227,10 @@ def _fitted(db: Connection, source: Source, notation: str) -> Source:
     source = in_notation(db, source, notation)
     if source.format in (DIX, Format.PATTERNS):  # their paradigms have names that people know
         return source
-    lexemes, new = reuse_paradigms(Induced(source.lexemes, source.paradigms), paradigms.load(db))
-    return replace(source, lexemes=lexemes, paradigms=new)
+    fitted, new = reuse_paradigms(
+        Induced(source.lexemes, source.paradigms), paradigms.originals(db)
+    )
+    return replace(source, lexemes=fitted, paradigms=new)
 
 
 def _earlier(
@@ -211,7 +243,13 @@ def _earlier(
     if wishes.replacing:
         earlier: StoredSource | None = versions.named_source(wishes.replacing, listed)
     else:
-        earlier = None if wishes.add else versions.earlier_version(db, source, candidates)
+        try:
+            earlier = None if wishes.add else versions.earlier_version(db, source, candidates)
+        except versions.UnaskedReplacementError as refusal:
+            if not wishes.dry_run:
+                raise
+            source.warnings.append(f"A real import would stop: {refusal}")
+            earlier = refusal.replaced
     versions.refuse_second_dix(source, listed, earlier)
     return earlier
 

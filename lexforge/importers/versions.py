@@ -4,9 +4,10 @@ from collections import ChainMap, Counter
 from collections.abc import Sequence
 
 from lexforge.errors import LexforgeError, did_you_mean
+from lexforge.formats.output import uncompressed
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.source import DIX, Source
-from lexforge.store import Connection, merging, paradigms, sources
+from lexforge.store import Connection, holdings, lexemes, paradigms, sources
 from lexforge.store.sources import StoredSource
 
 # A newer version keeps this share of the older one's lexemes.
@@ -15,6 +16,14 @@ KEPT_SHARE = 0.5
 RENAMED_KEPT_SHARE = 0.8
 # It may then be this many times as large. Sloleks is no version of a word list.
 GROWTH = 4
+
+
+class UnaskedReplacementError(LexforgeError):
+    """The file would replace a source in a way that the user must ask for."""
+
+    def __init__(self, message: str, replaced: StoredSource) -> None:
+        super().__init__(message)
+        self.replaced = replaced
 
 
 def named_source(name: str, stored: Sequence[StoredSource]) -> StoredSource:
@@ -46,7 +55,7 @@ def earlier_version(
         return None
     sizes, kept = Counter(sources.sizes(db)), _kept(db, source)
     for each in sorted(candidates, key=lambda each: (each.name != source.name, -kept[each.id])):
-        same_name = each.name == source.name
+        same_name = uncompressed(each.name) == uncompressed(source.name)
         share = f"{kept[each.id]:,} of its {sizes[each.id]:,} lexemes"
         is_kept = kept[each.id] >= KEPT_SHARE * sizes[each.id]
         if each.format == DIX and not is_kept:
@@ -58,26 +67,44 @@ def earlier_version(
             and len(source.lexemes) <= GROWTH * sizes[each.id]
             and not is_poorer
         )
-        if is_kept and (same_name or each.format == DIX or is_renamed):
+        if is_kept and same_name:
             return each
+        if is_kept and (each.format == DIX or is_renamed):
+            if not (lost := _lost_lemmas(db, each, source)):
+                return each
+            words = f"{len(lost):,} of its words ({', '.join(lost[:5])}{', ...' * (len(lost) > 5)})"
+            if each.format == DIX:
+                raise _second_dix(source, each, f" and take away {words}")
+            source.warnings.append(
+                f"{source.name} is much like {each.name}, but lacks {words}, so both are kept. "
+                f"If it is a newer version, import it with --replace {each.name}."
+            )
         if same_name and (kept[each.id] or each.path == source.path != ""):
-            raise LexforgeError(
+            raise UnaskedReplacementError(
                 f"The store has an earlier {each.name}, and this one keeps only {share}. If it "
-                f"is a newer version, add --replace {each.name}; to keep both, add --add."
+                f"is a newer version, add --replace {each.name}; to keep both, add --add.",
+                each,
             )
     return None
 
 
+def _lost_lemmas(db: Connection, old: StoredSource, new: Source) -> list[str]:
+    """The words that would go out of use. Those that were added here would stay."""
+    listed = {lexeme.lemma for lexeme in new.lexemes}
+    return sorted(lexemes.imported_lemmas(db, old.id) - listed)
+
+
 def _second_dix(source: Source, dix: StoredSource, remark: str) -> LexforgeError:
-    return LexforgeError(
+    return UnaskedReplacementError(
         f"A store holds one Apertium dictionary. {source.name} would replace {dix.name}{remark}. "
-        f"If you mean that, add --replace {dix.name}; else name another store with --store."
+        f"If you mean that, add --replace {dix.name}; else name another store with --store.",
+        dix,
     )
 
 
 def _kept(db: Connection, source: Source) -> Counter[int | None]:
     """For each stored source, how many of its lexemes the new one has too, perhaps corrected."""
-    stored = Lexicon([], paradigms.load(db))
+    stored = Lexicon([], paradigms.originals(db))
     new = Lexicon(source.lexemes, ChainMap(source.paradigms, stored.paradigms))  # type: ignore[arg-type]
 
     def is_kept(old: Lexeme) -> bool:
@@ -89,7 +116,7 @@ def _kept(db: Connection, source: Source) -> Counter[int | None]:
         still = forms & {row.form for each in successors for row in new.inflect(each)}
         return len(still) >= KEPT_SHARE * len(forms)
 
-    namesakes = merging.namesakes(db, {lexeme.lemma for lexeme in source.lexemes})
+    namesakes = holdings.namesakes(db, {lexeme.lemma for lexeme in source.lexemes})
     return Counter(
         each.source_id for same in namesakes.values() for each in same if is_kept(each.lexeme)
     )

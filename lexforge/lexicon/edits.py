@@ -1,7 +1,7 @@
 """An edit is a difference: it takes rows from a lexeme, gives it others, and leaves the rest."""
 
 from collections import ChainMap
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lexforge.lexicon.analyser import Lexicon
@@ -54,6 +54,21 @@ def rows_between(before: Sequence[Row], after: Sequence[Row]) -> RowChanges:
     """What a table has lost and gained. A row that works both ways hides its one-way copies."""
     old, new = _merged(before), _merged(after)
     return RowChanges(tuple(x for x in old if x not in new), tuple(x for x in new if x not in old))
+
+
+def changes_between(before: Lexicon, after: Lexicon) -> Iterator[tuple[str, Row]]:
+    """Each row that is "removed" or "added", by lemma. Only lexemes that differ are inflected."""
+    shared = before.paradigms.keys() & after.paradigms.keys()
+    revised = {name for name in shared if before.paradigms[name] != after.paradigms[name]}
+    old, new = ({(x.lemma, x.entries) for x in each.lexemes} for each in (before, after))
+    lemmas = {lemma for lemma, _ in old ^ new}
+    lemmas.update(x.lemma for x in after.lexemes if revised.intersection(paradigm_names(x)))
+    for lemma in sorted(lemmas):
+        tables = (
+            [x for each in side.lookup(lemma) for x in side.inflect(each)]
+            for side in (before, after)
+        )
+        yield from rows_between(*tables).listed()
 
 
 def edit_rows(
@@ -117,6 +132,21 @@ def with_alternation(new: Lexeme, old: Lexeme, lexicon: Lexicon) -> Lexeme:
         return entry._replace(stem=start + model.stem, lemma_stem=model.lemma_stem, middle=middle)
 
     return new._replace(entries=tuple(map(alternating, new.entries)))
+
+
+def paradigm_names(lexeme: Lexeme) -> list[str]:
+    return list(dict.fromkeys(name for entry in lexeme.entries for name in entry.paradigm_names()))
+
+
+def renamed_paradigms(lexeme: Lexeme, names: Mapping[str, str]) -> Lexeme:
+    entries = (
+        entry._replace(
+            paradigm=names.get(entry.paradigm, entry.paradigm),
+            middle=tuple(names.get(x, x) if isinstance(x, str) else x for x in entry.middle),
+        )
+        for entry in lexeme.entries
+    )
+    return lexeme._replace(entries=tuple(entries))
 
 
 class _Parts(NamedTuple):

@@ -15,6 +15,7 @@ SCREENS = {
     "bulk": "Bulk",
     "flagged": "Flagged",
     "lexicon": "Lexicon",
+    "conflicts": "Conflicts",
     "morphs": "Morphs",
     "progress": "Progress",
     "export": "Export",

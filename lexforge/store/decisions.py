@@ -142,7 +142,8 @@ def append(
 ) -> Decision:
     """Log a decision with the lexemes that it changed, and return it with its id and time."""
     id_ = schema.next_id(db, decisions)
-    decision = decision._replace(id=id_, batch=decision.batch or id_, made_at=schema.now())
+    made_at = schema.now() if decision.made_at == datetime.min else decision.made_at
+    decision = decision._replace(id=id_, batch=decision.batch or id_, made_at=made_at)
     forms = json.dumps(decision.forms, ensure_ascii=False)
     encoded = {"forms": forms, "choice": records.dumps(decision.choice)}
     db.execute(sa.insert(decisions), decision._asdict() | encoded)
@@ -208,6 +209,12 @@ def seconded_by(word: sa.ColumnElement[str], reviewer: str) -> Condition:
 def effects_of(db: sa.Connection, decision: Decision) -> list[tuple[int, State]]:
     query = sa.select(*effects.c["lexeme_id", "state"]).where(effects.c.decision_id == decision.id)
     return [(lexeme, State(state)) for lexeme, state in db.execute(query)]
+
+
+def retired_by(db: sa.Connection, which: Condition) -> set[int]:
+    """The lexemes that these decisions retired."""
+    query = sa.select(effects.c.lexeme_id).join(decisions)
+    return set(db.scalars(query.where(which, effects.c.state == State.RETIRED.value)))
 
 
 def closed_forms(db: sa.Connection, *conditions: Condition) -> ClosedForms:

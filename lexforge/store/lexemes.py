@@ -40,6 +40,7 @@ class Provenance(NamedTuple):
 
 
 NOT_REMOVED = lexemes.c.state == State.ACTIVE.value
+SET_ASIDE = lexemes.c.state == State.COVERED.value
 NOT_WITHDRAWN = lexemes.c.state != State.WITHDRAWN.value
 IN_USE = NOT_REMOVED & (lexemes.c.exclusion == "")
 EXCLUDED = NOT_REMOVED & (lexemes.c.exclusion != "")
@@ -136,6 +137,12 @@ def word_classes(db: sa.Connection) -> set[str]:
     return set(db.scalars(sa.select(lexemes.c.word_class).where(IN_USE).distinct()))
 
 
+def imported_lemmas(db: sa.Connection, source_id: int) -> set[str]:
+    """The lemmas in use that came from this source."""
+    theirs = (lexemes.c.source_id == source_id) & (lexemes.c.origin == Origin.IMPORTED.value)
+    return set(db.scalars(sa.select(lexemes.c.lemma).where(IN_USE, theirs)))
+
+
 def count_by_origin(db: sa.Connection, among: Condition = IN_USE) -> dict[str, int]:
     query = sa.select(lexemes.c.origin, sa.func.count()).where(among).group_by(lexemes.c.origin)
     return dict(db.execute(query).all())
@@ -168,17 +175,12 @@ def insert(
         (id_, lexeme.lemma, lexeme.word_class, lexeme.exclusion, *shared)
         for id_, lexeme in enumerate(new, first)
     )
-    entry_rows = (
-        (id_, position, entry.stem, entry.lemma_stem, entry.paradigm, _encode_rest(entry[3:]))
-        for id_, lexeme in enumerate(new, first)
-        for position, entry in enumerate(lexeme.entries)
-    )
     # Into empty tables, it is faster to insert first and to index afterwards.
     indexes = [*lexemes.indexes, *entries.indexes] if first == 1 else []
     for index in indexes:
         index.drop(db)
     schema.insert_many(db, lexemes, lexeme_rows)
-    schema.insert_many(db, entries, entry_rows)
+    schema.insert_many(db, entries, _entry_rows(enumerate(new, first)))
     for index in indexes:
         index.create(db)
     return range(first, first + len(new))
@@ -187,6 +189,20 @@ def insert(
 def update(db: sa.Connection, ids: Iterable[int], **values: object) -> None:
     for batch in batches(ids):
         db.execute(sa.update(lexemes).where(lexemes.c.id.in_(batch)).values(values))
+
+
+def rewrite_entries(db: sa.Connection, lexeme: Lexeme) -> None:
+    """Only for an import that renames paradigms. Any other change makes a new lexeme."""
+    db.execute(sa.delete(entries).where(entries.c.lexeme_id == lexeme.id))
+    schema.insert_many(db, entries, _entry_rows([(lexeme.id, lexeme)]))
+
+
+def _entry_rows(numbered: Iterable[tuple[int, Lexeme]]) -> Iterator[tuple[object, ...]]:
+    return (
+        (id_, position, entry.stem, entry.lemma_stem, entry.paradigm, _encode_rest(entry[3:]))
+        for id_, lexeme in numbered
+        for position, entry in enumerate(lexeme.entries)
+    )
 
 
 def _entry(row: Sequence[Any]) -> Entry:

@@ -1,21 +1,27 @@
 """Merging a source's lexemes with the stored ones, so that no local work is lost or doubled."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.source import Source
-from lexforge.store import lexemes, paradigms, schema, settings, sources
+from lexforge.store import conflicts, lexemes, paradigms, schema, settings, sources
+from lexforge.store.conflicts import Conflict
+from lexforge.store.holdings import ANALYSE, Held, Use, held, namesakes, uses
 from lexforge.store.lexemes import NOT_WITHDRAWN, Origin, State
+from lexforge.store.reconciling import Reconciler
 from lexforge.store.sources import StoredSource
+from lexforge.store.succession import save_paradigms
 
 _lexeme = schema.lexemes.c
-_ANALYSE, _GENERATE = "analyse", "generate"
-_LOCAL = _lexeme.source_id.is_(None) & NOT_WITHDRAWN
+_DECIDED_HERE = NOT_WITHDRAWN & (
+    (_lexeme.origin != Origin.IMPORTED.value)
+    | (_lexeme.state == State.RETIRED.value)
+    | _lexeme.lineage.is_not(None)
+)
 
 
 @dataclass
@@ -28,46 +34,30 @@ class Changes:
     taken_upstream: list[Lexeme] = field(default_factory=list)  # added here, now in the source
     still_retired: list[Lexeme] = field(default_factory=list)
     already_known: list[Lexeme] = field(default_factory=list)  # another source has their forms
+    followers: list[Lexeme] = field(default_factory=list)  # added here, on a corrected paradigm
     changed_paradigms: list[str] = field(default_factory=list)
+    renamed_paradigms: dict[str, str] = field(default_factory=dict)
     changed_details: int = 0
-
-
-class Held(NamedTuple):
-    """A stored lexeme, with who lists it and whether it is in use."""
-
-    lexeme: Lexeme
-    source_id: int | None
-    origin: str
-    state: str
-    has_details: bool
-
-    @property
-    def was_struck_out(self) -> bool:
-        """Retired on purpose, whereas an addition that was undone says nothing against a word."""
-        imported = self.origin == Origin.IMPORTED or self.source_id is not None
-        return imported and self.state == State.RETIRED
+    conflicts: list[Conflict] = field(default_factory=list)
 
 
 def save(db: sa.Connection, source: Source, replacing: StoredSource | None) -> Changes:
     """Store a source, perhaps as the newer version of another."""
     revision = settings.next_revision(db, importing=True)
     source_id = sources.save_file(db, source, replacing)
-    before = Lexicon([], paradigms.load(db))
     same_file = replacing is not None and replacing.checksum == source.checksum
+    earlier = conflicts.waiting(db)
     changes = Changes()
-    changes.changed_paradigms = sources.save_paradigms(
-        db, source, source_id, revision, same_file=same_file
+    changes.changed_paradigms, changes.renamed_paradigms, changes.followers = save_paradigms(
+        db, source, source_id, same_file=same_file
     )
-    after = Lexicon([], paradigms.load(db))
+    disputed = {id_ for each in conflicts.waiting(db) for id_ in each.ours + each.theirs}
 
-    own = held(db, _lexeme.source_id == source_id, NOT_WITHDRAWN)
-    others = held(db, _LOCAL | (_lexeme.state == State.RETIRED.value))
-    local = [each for each in others if each.source_id is None]
-    adoptable = [each for each in local if each.state != State.RETIRED or each.was_struck_out]
-    matches, unmatched = _match(source.lexemes, [*own, *adoptable])
-    _keep(db, source, source_id, matches, changes)
+    own, decided = held(db, _lexeme.source_id == source_id, NOT_WITHDRAWN), held(db, _DECIDED_HERE)
+    local = [each for each in decided if each.source_id is None]
+    matches, unmatched = _match(source.lexemes, [*own, *local])
+    matched = _keep(db, source, source_id, matches)
     dropped = _drop(db, [each for each in unmatched if each.source_id is not None])
-
     fresh = [lexeme for lexeme, match in zip(source.lexemes, matches, strict=True) if not match]
     new_ids = lexemes.insert(db, fresh, Origin.IMPORTED, revision, source_id)
     _save_details(db, source, matches, new_ids, changes)
@@ -75,40 +65,19 @@ def save(db: sa.Connection, source: Source, replacing: StoredSource | None) -> C
         changes.added = [lexeme for lexeme in fresh if not lexeme.exclusion]
         return changes
 
-    struck_out = Lexicon([each.lexeme for each in others if each.was_struck_out], before.paradigms)
-    were_in_use = Lexicon(dropped, before.paradigms)
-    retired = {
-        id_: lexeme
-        for id_, lexeme in zip(new_ids, fresh, strict=True)
-        if _has_twin(struck_out, lexeme, after) and not _has_twin(were_in_use, lexeme, after)
-    }
-    lexemes.update(db, retired, state=State.RETIRED.value)
-    changes.still_retired += retired.values()
+    lexicon = Lexicon([], paradigms.load(db))
+    fresh = [lexeme._replace(id=id_) for id_, lexeme in zip(new_ids, fresh, strict=True)]
+    undecided = set(dropped).difference(each.lexeme for each in decided)
+    reconciler = Reconciler(db, source, source_id, lexicon, same_file, disputed)
+    reconciler.reconcile(decided, matched, fresh, [each for each in dropped if each in undecided])
+    covered = _set_repeats_aside(db, lexicon, {each.lemma for each in (*source.lexemes, *dropped)})
 
-    covered = _set_repeats_aside(db, after, {each.lemma for each in (*source.lexemes, *dropped)})
-    changes.taken_upstream += [each.lexeme for each in covered if each.source_id is None]
+    changes.conflicts = [each for each in conflicts.waiting(db) if each not in earlier]
+    changes.taken_upstream = [each.lexeme for each in covered if each.source_id is None]
     changes.already_known = [each.lexeme for each in covered if each.source_id == source_id]
-    unused = {*retired, *(each.lexeme.id for each in covered)}
-    arrived = [lexeme for id_, lexeme in zip(new_ids, fresh, strict=True) if id_ not in unused]
-    _pair_up(arrived, dropped, changes)
+    before = {each.id: each for each in (*own, *local)}
+    _sum_up(db, [*matched.values(), *fresh], before, changes)
     return changes
-
-
-def held(db: sa.Connection, *conditions: lexemes.Condition) -> list[Held]:
-    has_details = sa.exists().where(schema.details.c.lexeme_id == _lexeme.id)
-    query = sa.select(*_lexeme["source_id", "origin", "state"], has_details).where(*conditions)
-    facts = db.execute(query.order_by(_lexeme.id)).all()
-    found = lexemes.load(db, *conditions)
-    return [Held._make((lexeme, *row)) for lexeme, row in zip(found, facts, strict=True)]
-
-
-def namesakes(db: sa.Connection, lemmas: Collection[str]) -> dict[str, list[Held]]:
-    """The lexemes with these lemmas, by lemma, but for those that their source has dropped."""
-    found = defaultdict(list)
-    for batch in schema.batches(lemmas):
-        for each in held(db, _lexeme.lemma.in_(batch), NOT_WITHDRAWN):
-            found[each.lexeme.lemma].append(each)
-    return found
 
 
 def _match(new: list[Lexeme], stored: list[Held]) -> tuple[list[Held | None], list[Held]]:
@@ -118,48 +87,42 @@ def _match(new: list[Lexeme], stored: list[Held]) -> tuple[list[Held | None], li
     for each in sorted(stored, key=lambda each: each.state == State.RETIRED):
         waiting[each.lexeme.lemma, each.lexeme.entries].append(each)
     matches: list[Held | None] = [None] * len(new)
-    for position, lexeme in enumerate(new if stored else ()):
-        same = waiting.get((lexeme.lemma, lexeme.entries))
-        # A word added here stays in use although the source keeps it for another variety.
-        if same and not (lexeme.exclusion and same[0].origin != Origin.IMPORTED):
-            matches[position] = same.pop(0)
+    for is_exact in (True, False) if stored else ():
+        for position, lexeme in enumerate(new):
+            same = [] if matches[position] else waiting.get((lexeme.lemma, lexeme.entries), [])
+            for each in same:
+                # A word made here stays in use although the source keeps it for another variety.
+                is_loose = not (lexeme.exclusion and each.is_ours and each.state != State.RETIRED)
+                if lexeme.exclusion == each.lexeme.exclusion if is_exact else is_loose:
+                    matches[position] = each
+                    same.remove(each)
+                    break
     return matches, [each for rest in waiting.values() for each in rest]
 
 
 def _keep(
-    db: sa.Connection, source: Source, source_id: int, matches: list[Held | None], changes: Changes
-) -> None:
-    adopted, woken = [], []
+    db: sa.Connection, source: Source, source_id: int, matches: list[Held | None]
+) -> dict[int, Lexeme]:
+    """Note that the source lists these lexemes, and return them as it has them, by id."""
+    kept, adopted = {}, []
     by_exclusion = defaultdict(list)
     for lexeme, match in zip(source.lexemes, matches, strict=True):
-        if not match:
-            continue
-        if match.state == State.RETIRED:
-            changes.still_retired.append(lexeme)
-        elif lexeme.exclusion != match.lexeme.exclusion:
-            (changes.removed if lexeme.exclusion else changes.added).append(lexeme)
-        if lexeme.exclusion != match.lexeme.exclusion:
-            by_exclusion[lexeme.exclusion].append(match.lexeme.id)
-        if match.source_id is None:
-            adopted.append(match.lexeme.id)
-            if match.state == State.COVERED:
-                woken.append(match.lexeme.id)
-            elif match.state == State.ACTIVE:
-                changes.taken_upstream.append(match.lexeme)
+        if match:
+            kept[match.id] = lexeme._replace(id=match.id)
+            if lexeme.exclusion != match.lexeme.exclusion:
+                by_exclusion[lexeme.exclusion].append(match.id)
+            if match.source_id is None:
+                adopted.append(match.id)
     lexemes.update(db, adopted, source_id=source_id)
-    lexemes.update(db, woken, state=State.ACTIVE.value)
     for exclusion, ids in by_exclusion.items():
         lexemes.update(db, ids, exclusion=exclusion)
+    return kept
 
 
 def _drop(db: sa.Connection, gone: list[Held]) -> list[Lexeme]:
     """Withdraw what the source no longer lists. What was added or retired here stays so."""
-    ours = {
-        each.lexeme.id
-        for each in gone
-        if each.origin != Origin.IMPORTED or each.state == State.RETIRED
-    }
-    dropped = [each.lexeme for each in gone if each.lexeme.id not in ours]
+    ours = {each.id for each in gone if each.is_ours or each.state == State.RETIRED}
+    dropped = [each.lexeme for each in gone if each.id not in ours]
     lexemes.update(db, ours, source_id=None)
     lexemes.update(db, (lexeme.id for lexeme in dropped), state=State.WITHDRAWN.value)
     return dropped
@@ -206,8 +169,8 @@ def _set_repeats_aside(db: sa.Connection, lexicon: Lexicon, lemmas: set[str]) ->
 
 
 def _coverage(rivals: list[Held], lexicon: Lexicon, dix_id: int) -> Iterable[tuple[Held, bool]]:
-    tables = [(each, _uses(lexicon, each.lexeme)) for each in rivals if not each.lexeme.exclusion]
-    struck_out = {use for each, uses in tables if each.was_struck_out for use in uses}
+    tables = [(each, uses(lexicon, [each.lexeme])) for each in rivals if not each.lexeme.exclusion]
+    struck_out = {use for each, its in tables if each.was_struck_out for use in its}
     # The dix comes first, because it is written back whole. Additions made here come last.
     tables.sort(
         key=lambda pair: (
@@ -217,45 +180,41 @@ def _coverage(rivals: list[Held], lexicon: Lexicon, dix_id: int) -> Iterable[tup
             -len(pair[1]),
         )
     )
-    in_use: dict[int | None, set[tuple[str, ...]]] = defaultdict(set)
-    for each, uses in tables:
+    in_use: dict[int | None, set[Use]] = defaultdict(set)
+    for each, its in tables:
         if each.state == State.RETIRED:
             continue
         # A table of bare triples cannot say that a spelling is non-standard.
-        needed = uses if each.source_id is None else {use for use in uses if use[-1] == _ANALYSE}
+        needed = its if each.source_id is None else {use for use in its if use[-1] == ANALYSE}
         lacking = needed.difference(*(in_use[owner] for owner in in_use.keys() - {each.source_id}))
         is_covered = lacking <= struck_out if each.state == State.COVERED else not lacking
         is_covered &= each.source_id != dix_id
         if not is_covered:
-            in_use[each.source_id] |= uses
+            in_use[each.source_id] |= its
         yield each, is_covered
 
 
-def _has_twin(among: Lexicon, lexeme: Lexeme, its: Lexicon) -> bool:
-    """Whether one of them has the lexeme's table, though its entries may be written otherwise."""
-    return any(_uses(among, each) == _uses(its, lexeme) for each in among.lookup(lexeme.lemma))
-
-
-def _uses(lexicon: Lexicon, lexeme: Lexeme) -> set[tuple[str, ...]]:
-    """What a lexeme can do: each of its rows, once for each direction in which it works."""
-    rows = lexicon.inflect(lexeme)
-    return {(*row[:3], _ANALYSE) for row in rows if row.analysable} | {
-        (*row[:3], _GENERATE) for row in rows if row.generable
-    }
-
-
-def _pair_up(arrived: list[Lexeme], dropped: list[Lexeme], changes: Changes) -> None:
-    """A lexeme that went and one that came are one change, if lemma and word class agree."""
-    waiting = defaultdict(list)
-    for lexeme in dropped:
-        if not lexeme.exclusion:
-            waiting[lexeme[:2]].append(lexeme)
-    for lexeme in arrived:
-        if lexeme.exclusion:
-            continue
-        if earlier := waiting.get(lexeme[:2]):
+def _sum_up(
+    db: sa.Connection, listed: list[Lexeme], before: dict[int, Held], changes: Changes
+) -> None:
+    """Say what came and went. Two such lexemes are one change, if lemma and word class agree."""
+    query = sa.select(*_lexeme["id", "state"]).where(~lexemes.IN_USE)
+    unused = dict(db.execute(query).all())
+    used = {id_ for id_, x in before.items() if x.state == State.ACTIVE and not x.lexeme.exclusion}
+    known = {each.id for each in changes.taken_upstream}
+    went = defaultdict(list)
+    for id_ in sorted(used & unused.keys() - known):
+        went[before[id_].lexeme[:2]].append(before[id_].lexeme)
+    for lexeme in listed:
+        if lexeme.id in unused:
+            if unused[lexeme.id] == State.RETIRED and not lexeme.exclusion:
+                changes.still_retired.append(lexeme)
+        elif lexeme.id in used:
+            if before[lexeme.id].source_id is None:
+                changes.taken_upstream.append(lexeme)
+        elif earlier := went.get(lexeme[:2]):
             earlier.pop()
             changes.changed.append(lexeme)
         else:
             changes.added.append(lexeme)
-    changes.removed += [lexeme for rest in waiting.values() for lexeme in rest]
+    changes.removed = [lexeme for rest in went.values() for lexeme in rest]

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from lexforge.lexicon import Paradigm, Pattern, Row
 from lexforge.lexicon.retagging import Retagging
+from lexforge.lexicon.source import DIX
 from lexforge.store import records, schema, settings
 from lexforge.store.records import Derivation
 from lexforge.store.schema import batches, paradigms
@@ -66,12 +67,29 @@ def names(db: sa.Connection) -> list[str]:
     return list(db.scalars(sa.select(paradigms.c.name)))
 
 
+def from_sources(db: sa.Connection) -> set[str]:
+    """The names of those that a dix defines. Those of a table are induced, and named by chance."""
+    query = sa.select(paradigms.c.name).join(schema.sources).where(schema.sources.c.format == DIX)
+    return set(db.scalars(query))
+
+
 def derivations(db: sa.Connection) -> dict[str, Derivation]:
     """How the paradigms that were edited here came about, by name."""
     query = sa.select(*paradigms.c["name", "derivation"]).where(paradigms.c.derivation.is_not(None))
     return {
         name: Derivation.from_json(text) for name, text in sorted(map(tuple, db.execute(query)))
     }
+
+
+def originals(db: sa.Connection) -> Mapping[str, Paradigm]:
+    """All paradigms, without the endings that were added to them here."""
+    stored = load(db)
+    shorn = {
+        name: Paradigm(name, tuple(row for row in stored[name].endings if row not in each.added))
+        for name, each in derivations(db).items()
+        if each.base == name
+    }
+    return {**stored, **shorn} if shorn else stored
 
 
 def add(db: sa.Connection, paradigm: Paradigm, derivation: Derivation | None = None) -> None:

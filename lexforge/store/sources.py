@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from lexforge.lexicon import Lexeme, Paradigm
-from lexforge.lexicon.induction import free_name
+from lexforge.lexicon.edits import paradigm_names
 from lexforge.lexicon.source import DIX, Source
 from lexforge.store import lexemes, lineages, paradigms, schema
 from lexforge.store.database import Store
@@ -69,10 +69,8 @@ def dix_edits(db: sa.Connection, among: lexemes.Condition = _ANY) -> DixEdits:
     is_retired = (_lexeme.state == State.RETIRED.value) & (_lexeme.source_id == dix_id)
     added = lexemes.load(db, among, lexemes.IN_USE, _lexeme.source_id.is_distinct_from(dix_id))
     retired = lexemes.load(db, among, is_retired)
-    used = {
-        name for x in (*added, *retired) for each in x.entries for name in each.paradigm_names()
-    }
-    of_added = {name for x in added for entry in x.entries for name in entry.paradigm_names()}
+    of_added = {name for each in added for name in paradigm_names(each)}
+    used = of_added.union(*map(paradigm_names, retired))
     bases = {
         name: base
         for name, (base, _, _) in paradigms.derivations(db).items()
@@ -111,36 +109,6 @@ def save_file(db: sa.Connection, source: Source, replacing: StoredSource | None)
     return source_id
 
 
-def save_paradigms(
-    db: sa.Connection, source: Source, source_id: int, revision: int, *, same_file: bool
-) -> list[str]:
-    """Store the source's paradigms over those of the same name, and list the ones that differ.
-
-    Lexemes added here follow a correction. Where the name has come to mean something else,
-    they keep what they had, under another name.
-    """
-    table = schema.paradigms
-    stored = paradigms.load(db)
-    its_own = set(db.scalars(sa.select(table.c.name).where(table.c.source_id == source_id)))
-    again = [name for name in stored if name in source.paradigms]
-    changed = [
-        name for name in again if {*stored[name].endings} != {*source.paradigms[name].endings}
-    ]
-    for name in changed:
-        old, new = stored[name], source.paradigms[name]
-        same_lemmas = {row.lemma for row in old.endings} <= {row.lemma for row in new.endings}
-        if not (name in its_own and (same_file or same_lemmas)):
-            spare = Paradigm(free_name(name, {*stored, *source.paradigms}), old.endings)
-            _keep_for_others(db, name, spare, source_id, revision)
-    for batch in schema.batches(again):
-        db.execute(sa.delete(table).where(table.c.name.in_(batch)))
-    # Those that the source has dropped stay, as our own: lexemes added here may use them.
-    db.execute(sa.update(table).where(table.c.source_id == source_id).values(source_id=None))
-    paradigms.insert(db, source.paradigms.values(), revision, source_id)
-    paradigms.replace_patterns(db, source_id, source.patterns)
-    return [name for name in changed if name in its_own]
-
-
 def discard_if_empty(store: Store) -> None:
     """Take back a store that was created for an import that failed."""
     with store.writing() as db:
@@ -153,15 +121,3 @@ def discard_if_empty(store: Store) -> None:
     store.close()
     if store.path:
         store.path.unlink()
-
-
-def _keep_for_others(
-    db: sa.Connection, name: str, spare: Paradigm, source_id: int, revision: int
-) -> None:
-    others = sa.select(_lexeme.id).where(
-        _lexeme.source_id.is_distinct_from(source_id) | (_lexeme.origin != lexemes.Origin.IMPORTED)
-    )
-    entry = schema.entries.c
-    users = sa.update(schema.entries).where(entry.paradigm == name, entry.lexeme_id.in_(others))
-    if db.execute(users.values(paradigm=spare.name)).rowcount:
-        paradigms.insert(db, [spare], revision, source_id=None)

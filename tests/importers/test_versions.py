@@ -75,7 +75,7 @@ def test_a_newer_version_keeps_local_work_and_doubles_nothing(stored_anywhere, w
     add(stored, "soba", "žena")
     retire(stored, "lipa")
 
-    report = stored.put(write("žen rib lip miz vrb gor"), "v2")
+    report = stored.put(write("žen rib lip miz vrb gor"), "v2", replacing="v1")
     assert report.replaced == "v1"
     changes = report.changes
     assert (names(changes.added), names(changes.removed)) == (["gora"], ["kosa"])
@@ -179,6 +179,22 @@ def test_a_colleagues_list_that_overlaps_removes_nothing(stored):
     stored.put(table("žen rib lip kos miz"), "ana.tsv")
     assert stored.put(table("žen rib lip vrb gor"), "marko.tsv").replaced is None
     assert stored.lemmas() == ["gora", "kosa", "lipa", "miza", "riba", "vrba", "žena"]
+
+
+def test_a_table_with_another_name_takes_no_word_away(stored):
+    stored.put(table("žen rib lip kos miz"), "ana.tsv")
+    report = stored.put(table("žen rib lip kos gor"), "marko.tsv")
+    assert "miza" in stored.lemmas() and "--replace ana.tsv" in report.source.warnings[-1]
+
+
+def test_a_dix_with_another_name_takes_no_word_away_but_can_be_compared(stored):
+    stored.put(dix("žen rib lip"), "old.dix")
+    with pytest.raises(LexforgeError, match=r"take away 1 of its words \(lipa\).*--replace old"):
+        stored.put(dix("žen rib"), "new.dix")
+    report = stored.put(dix("žen rib"), "new.dix", dry_run=True)
+    assert [(x, row.form) for x, row in report.forms] == [("removed", "lipa"), ("removed", "lipe")]
+    assert "lipa" in stored.lemmas()
+    assert names(stored.put(gzip.compress(dix("žen rib").encode()), "old.dix.gz").changes.removed)
 
 
 def test_a_large_lexicon_is_no_version_of_a_small_sheet(stored):

@@ -36,8 +36,8 @@ def splice_edits(splice: Splice, edits: DixEdits) -> Splice:
                 editor.replacer.admit(lines, new)
             else:
                 editor.replacer.replace(lines, new, is_renamed=new.lemma != old.lemma)
-        elif old.exclusion and old.id in edits.left_out:
-            continue
+        elif old.exclusion:
+            continue  # the line is another variety's
         elif old.id in edits.left_out:
             editor.replacer.leave_out(lines)
         else:

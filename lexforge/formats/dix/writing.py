@@ -10,7 +10,7 @@ from lexforge.formats.dix.placing import splice_edits
 from lexforge.formats.dix.products import stored_excerpt
 from lexforge.formats.dix.varieties import profile_of
 from lexforge.formats.options import ExportOptions, ExportReport
-from lexforge.formats.output import COMPRESSIONS, writing
+from lexforge.formats.output import check_unchanged, remember_written, uncompressed, writing
 from lexforge.lexicon import Lexicon
 from lexforge.project import Project
 from lexforge.store import sources
@@ -35,7 +35,7 @@ class DixState:
         with project.store.reading() as db:
             source = sources.dix(db)
             self.content, self.edits = sources.dix_content(db), sources.dix_edits(db)
-        self.name = _uncompressed(source.name) if source else f"{self.language.code}.dix"
+        self.name = uncompressed(source.name) if source else f"{self.language.code}.dix"
         self.path = _path_in_diff(source.path, project) if source and source.path else self.name
 
     def edited_content(self) -> bytes:
@@ -71,8 +71,11 @@ class DixState:
 def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     state = DixState(project, options)
     content = state.edited_content()
+    is_source = check_unchanged(project, path, content)
     with writing(path) as stream:
         stream.write(content)
+    if is_source:
+        remember_written(project, content)
     if state.content:
         return ExportReport(state.edits.size, "changed lexemes")
     return ExportReport(len(state.edits.added), "lexemes")
@@ -91,10 +94,6 @@ def dix_diff(project: Project) -> str:
     return ""
 
 
-def _uncompressed(name: str) -> str:
-    return name.removesuffix(Path(name).suffix) if Path(name).suffix in COMPRESSIONS else name
-
-
 def _path_in_diff(imported: str, project: Project) -> str:
     """The dix as seen from here or from the store, but never from above its git repository."""
     parts = Path(imported).parts
@@ -103,7 +102,7 @@ def _path_in_diff(imported: str, project: Project) -> str:
         for start in range(1, len(parts)):
             if (folder / (path := Path(*parts[start:]))).is_file():
                 root = next((x for x in path.parents if (folder / x / ".git").exists()), Path())
-                return _uncompressed(path.relative_to(root).as_posix())
+                return uncompressed(path.relative_to(root).as_posix())
     path = Path(imported)
     root = next((x for x in path.parents if (x / ".git").exists()), path.parent)
-    return _uncompressed(path.relative_to(root).as_posix())
+    return uncompressed(path.relative_to(root).as_posix())

@@ -1,0 +1,244 @@
+"""Merging a colleague's store: their decisions are made again here, under their names."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+
+from lexforge.curation.edits import replace_lexeme
+from lexforge.curation.reverting import is_reversible, reverse
+from lexforge.curation.verdicts import in_force, update_state, verdicts_on
+from lexforge.errors import LexforgeError
+from lexforge.lexicon import Lexeme, Paradigm
+from lexforge.lexicon.edits import paradigm_names, renamed_paradigms
+from lexforge.lexicon.induction import free_name
+from lexforge.project import Project, lexicon_of
+from lexforge.store import Connection, conflicts, decisions, lexemes, lineages, paradigms, queue
+from lexforge.store.conflicts import Conflict
+from lexforge.store.decisions import Action, Decision, Manner, Stage
+from lexforge.store.holdings import Use, held, uses
+from lexforge.store.lexemes import Origin, State
+from lexforge.store.records import Choice, Derivation
+from lexforge.store.succession import store_rival
+
+
+@dataclass
+class MergeReport:
+    taken: list[Decision] = field(default_factory=list)  # as they are logged here
+    agreed: list[Decision] = field(default_factory=list)  # the same had been decided here
+    conflicts: list[Conflict] = field(default_factory=list)
+    paradigms: list[str] = field(default_factory=list)  # those that came with the decisions
+    passed_over: Counter[str] = field(default_factory=Counter)  # by reason
+    batch: int = 0  # by which `undo` takes all of it back
+
+
+def merge(project: Project, store: str | Path) -> MergeReport:
+    """Take another store's decisions that this one lacks. Where the two disagree, ours stay."""
+    with Project(store) as other:
+        ours, theirs = (f"{each.language.code} ({each.tagset} tags)" for each in (project, other))
+        if ours != theirs or project.language.dix != other.language.dix:
+            raise LexforgeError(
+                f"{other.store.name} is a lexicon of {theirs}, and this one of {ours}. "
+                "Only stores of one language and variety can be merged."
+            )
+        with other.store.reading() as there, project.store.writing() as db:
+            return _Merger(db, there, other.store.name).run()
+
+
+class _Merger:
+    def __init__(self, db: Connection, there: Connection, name: str) -> None:
+        self.db, self.there, self.name = db, there, name
+        self.report = MergeReport()
+        self._names: dict[str, str] = {}  # of their paradigms, here
+        self._shared = paradigms.from_sources(there) & paradigms.from_sources(db)
+        self._derivations = paradigms.derivations(there)
+
+    def run(self) -> MergeReport:
+        known = {_identity(each): each for each in decisions.load(self.db)}
+        earlier = conflicts.waiting(self.db)
+        log = {each.id: each for each in decisions.load(self.there)}
+        standing = {each.id for each in decisions.load(self.there, decisions.VERDICT)}
+        for decision in log.values():
+            if _identity(decision) in known:
+                continue
+            if decision.undoes and (undone := known.get(_identity(log[decision.undoes]))):
+                self._undo(decision, undone)
+            elif decision.id in standing and decision.stage is Stage.SECOND:
+                self.report.passed_over["second opinions"] += 1
+            elif decision.id in standing:
+                self._take(decision)
+        queue.reopen_known(self.db)
+        self.report.conflicts = [x for x in conflicts.waiting(self.db) if x not in earlier]
+        return self.report
+
+    def _undo(self, undoing: Decision, ours: Decision) -> None:
+        """They have taken back a decision that both stores have."""
+        this = decisions.having(id=ours.id)
+        if decisions.load(self.db, this, decisions.UNDOABLE) and is_reversible(self.db, ours):
+            self.report.taken.append(
+                self._log(undoing._replace(undoes=ours.id), reverse(self.db, ours))
+            )
+        elif decisions.load(self.db, this, decisions.STANDING):
+            self.report.passed_over["undos of decisions that were built on here"] += 1
+
+    def _take(self, decision: Decision) -> None:
+        if decision.choice.paradigm:
+            self._extend(decision)
+            return
+        effects = decisions.effects_of(self.there, decision)
+        gone, come = (
+            lexemes.by_ids(self.there, (id_ for id_, x in effects if x is state))
+            for state in (State.RETIRED, State.ACTIVE)
+        )
+        lemmas = {each.lemma for each in (*gone, *come)}
+        here = {
+            x: _table(self.db, x) for x in lexemes.by_lemmas(self.db, lemmas, lexemes.NOT_REMOVED)
+        }
+        old, present = (self._twins(side, here) for side in (gone, come))
+        binding = in_force(verdicts_on(self.db, decision.word)) if decision.word else None
+        if binding and (binding.action is Action.FLAG or self._was_seen(binding, decision)):
+            binding = None
+        rivals = self._rivals(
+            gone, come, binding, [x for x in here if x not in old and not x.exclusion]
+        )
+
+        if not old and len(present) == len(come) and (come or not rivals) and (effects or binding):
+            self.report.agreed.append(self._note(decision))
+        elif len(old) < len(gone) or rivals or binding or (not gone and self._were_retired(come)):
+            self._dispute(decision, gone, come, [*old, *rivals])
+        else:
+            new = [self._translated(each) for each in come]
+            changed = self._carry_out(decision, gone, old, new)
+            choice = decision.choice._replace(lexeme=new[0] if new else decision.choice.lexeme)
+            self.report.taken.append(self._log(decision._replace(choice=choice), changed))
+
+    def _carry_out(
+        self, decision: Decision, gone: list[Lexeme], old: list[Lexeme], new: list[Lexeme]
+    ) -> list[tuple[int, State]]:
+        variety = held(self.there, lineages.relatives(gone[0].id))[-1].variety if gone else ""
+        origin = Origin.AUTOMATIC if decision.manner is Manner.AUTOMATIC else Origin.REVIEWED
+        return [
+            effect
+            for pair in zip_longest(old, new)
+            for effect in replace_lexeme(self.db, *pair, variety, origin)
+        ]
+
+    def _extend(self, decision: Decision) -> None:
+        name = self._name_here(decision.choice.paradigm)
+        present = paradigms.by_names(self.db, [name])[name].endings
+        if added := tuple(row for row in decision.choice.added if row not in present):
+            paradigms.extend(self.db, name, added)
+            choice = Choice(added=added, paradigm=name)
+            self.report.taken.append(self._log(decision._replace(choice=choice)))
+        else:
+            self.report.agreed.append(self._note(decision))
+
+    def _twins(self, theirs: list[Lexeme], here: dict[Lexeme, set[Use]]) -> list[Lexeme]:
+        """Those of our lexemes that are the same as theirs, however either store names them."""
+        found: list[Lexeme] = []
+        for lexeme in theirs:
+            table = _table(self.there, lexeme)
+            is_plain = self._shared.issuperset(paradigm_names(lexeme))
+            alike = (x for x in here if here[x] == table or (is_plain and x[:3] == lexeme[:3]))
+            same = [x for x in alike if x.exclusion == lexeme.exclusion and x not in found]
+            found += sorted(same, key=lambda each: each.id != lexeme.id)[:1]
+        return found
+
+    def _rivals(
+        self, gone: list[Lexeme], come: list[Lexeme], binding: Decision | None, others: list[Lexeme]
+    ) -> list[Lexeme]:
+        """What was made here for the same card, or for the same cells of the same lemma."""
+        made = decisions.effects_of(self.db, binding) if binding else []
+        latest = (lineages.latest(self.db, id_) for id_, state in made if state is State.ACTIVE)
+        rivals = [x for x in lexemes.by_ids(self.db, latest) if self._is_active(x)]
+        tags = {use[2] for each in (*gone, *come) for use in _table(self.there, each)}
+        theirs = lexemes.by_lemmas(self.there, {x.lemma for x in others}, lexemes.NOT_WITHDRAWN)
+        seen = [_table(self.there, each) for each in theirs if each not in come]
+        for lexeme in others:
+            table = _table(self.db, lexeme)
+            if table not in seen and not tags.isdisjoint(use[2] for use in table):
+                rivals.append(lexeme)
+        return list(dict.fromkeys(rivals))
+
+    def _is_active(self, lexeme: Lexeme) -> bool:
+        return lexemes.provenance(self.db, lexeme.id).state is State.ACTIVE
+
+    def _was_seen(self, ours: Decision, theirs: Decision) -> bool:
+        """Whether they knew of our decision when they made theirs, as in settling a dispute."""
+        before = decisions.load(
+            self.there, decisions.having(word=ours.word), decisions.between(0, theirs.id)
+        )
+        return _identity(ours) in map(_identity, before)
+
+    def _were_retired(self, come: list[Lexeme]) -> bool:
+        """Whether they add a word that was retired here, and that they have not retired too."""
+        struck = decisions.retired_by(self.db, decisions.STANDING) if come else set()
+        namesakes = lexemes.by_lemmas(self.db, {x.lemma for x in come}, lexemes.NOT_WITHDRAWN)
+        return bool(self._twins(come, {x: _table(self.db, x) for x in namesakes if x.id in struck}))
+
+    def _dispute(
+        self, decision: Decision, gone: list[Lexeme], come: list[Lexeme], ours: list[Lexeme]
+    ) -> None:
+        lemmas = [each.lemma for each in (*come, *gone, *ours)]
+        namesakes = lexemes.by_lemmas(self.db, set(lemmas), lexemes.NOT_WITHDRAWN)
+        forerunners = self._twins(gone, {x: _table(self.db, x) for x in namesakes})
+        conflicts.forget(self.db, lemmas, {each.id for each in (*ours, *forerunners)})
+        relative = next((each.id for each in (*ours, *forerunners)), None)
+        theirs = tuple(store_rival(self.db, self._translated(each), relative) for each in come)
+        here = "rejected or retired" if not ours else "changed" if gone else "added"
+        there = (
+            "changed" if gone and come else "added" if come else "retired" if gone else "rejected"
+        )
+        reason = f"{here} here, {there} there by {decision.reviewer}"
+        ids = tuple(each.id for each in ours)
+        conflicts.add(self.db, Conflict(lemmas[0], reason, self.name, ids, theirs))
+        self._note(decision)
+
+    def _note(self, decision: Decision) -> Decision:
+        """Log a decision that changes nothing here, so that it is not merged again."""
+        return self._log(decision._replace(word="", forms=(), choice=Choice(), stage=Stage.FIRST))
+
+    def _log(self, decision: Decision, changed: Iterable[tuple[int, State]] = ()) -> Decision:
+        logged = decisions.append(self.db, decision._replace(batch=self.report.batch), changed)
+        self.report.batch = logged.batch
+        if decision.word and (item := queue.find(self.there, decision.word)):
+            queue.ensure(self.db, item)
+        if decision.word:
+            update_state(self.db, decision.word)
+        return logged
+
+    def _translated(self, lexeme: Lexeme) -> Lexeme:
+        names = {name: self._name_here(name) for name in paradigm_names(lexeme)}
+        return renamed_paradigms(lexeme, names)._replace(id=0)
+
+    def _name_here(self, name: str) -> str:
+        """A paradigm of the source is the one of its name. One that they made is brought over."""
+        if name not in self._names:
+            self._names[name] = name if name in self._shared else self._bring_over(name)
+        return self._names[name]
+
+    def _bring_over(self, name: str) -> str:
+        endings, known = (
+            paradigms.by_names(self.there, [name])[name].endings,
+            paradigms.load(self.db),
+        )
+        base = self._derivations.get(name, Derivation(name)).base
+        derived = {x for x, each in paradigms.derivations(self.db).items() if each.base == base}
+        for candidate in (name, *sorted(derived)):
+            if candidate in known and set(known[candidate].endings) == set(endings):
+                return candidate
+        copy = Paradigm(free_name(name, known), endings)
+        has_base = base != name and base in known
+        paradigms.add(self.db, copy, Derivation.between(known[base], copy) if has_base else None)
+        self.report.paradigms.append(copy.name)
+        return copy.name
+
+
+def _identity(decision: Decision) -> tuple[object, ...]:
+    """What makes a decision the same one in any store that it has reached."""
+    return decision.made_at, decision.reviewer, decision.action, decision.detail
+
+
+def _table(db: Connection, lexeme: Lexeme) -> set[Use]:
+    return uses(lexicon_of(db, [lexeme]), [lexeme])
