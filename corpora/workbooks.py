@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from corpora.errors import CorpusError
 from corpora.tables import tsv_line
-from corpora.unpacking import check_ratio, check_text, damaged
+from corpora.unpacking import check_ratio, check_text
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineWorkbook
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_WORKBOOK_BYTES = 1 << 27
@@ -42,15 +42,16 @@ def read_sheets(read: Callable[[int], bytes], name: str) -> list[Sheet]:
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError):
         check_text(name, content, "utf-8")
         raise
-    is_ods = b"opendocument" in content[:100]
     try:
         sheets = {
-            each.name: _lines(workbook.get_sheet_by_name(each.name, load_merged_cells=not is_ods))
+            each.name: _lines(workbook, each.name)
             for each in workbook.sheets_metadata
             if each.visible == SheetVisibleEnum.Visible
         }
     except CalamineError as error:
-        raise damaged(name, error) from None
+        raise CorpusError(
+            f"Cannot read {name} ({error}). Clear any cells far from the table, or save it as CSV."
+        ) from None
     filled = {title: lines for title, lines in sheets.items() if any(map(str.strip, lines))}
     if not filled:
         raise CorpusError(f"{name} has no sheet with anything in it.")
@@ -58,10 +59,17 @@ def read_sheets(read: Callable[[int], bytes], name: str) -> list[Sheet]:
     return [Sheet(f"{name}[{title}]" if several else name, each) for title, each in filled.items()]
 
 
-def _lines(sheet: "CalamineSheet") -> list[str]:
+def _lines(workbook: "CalamineWorkbook", title: str) -> list[str]:
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges or []
+    except MergedCellsNotSupported:  # in .ods
+        sheet, merged = workbook.get_sheet_by_name(title, load_merged_cells=False), []
     rows = sheet.to_python(skip_empty_area=False)
     # A lemma that is merged down beside its forms belongs to each of those rows.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merged:
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     return [tsv_line(map(_text, row)) for row in rows]

@@ -49,7 +49,8 @@ class Fitter:
     def is_known(self, listed: ListedLemma) -> bool:
         """Whether the lexicon has this lemma, in this word class if the list gives one."""
         readings = self._lexicon.analyze(listed.lemma, exact_case=True)
-        tags = [each.tag for each in readings if each.lemma == listed.lemma]
+        is_listed = self._lexicon.lists(listed.lemma)  # a compound has readings too
+        tags = [each.tag for each in readings if is_listed and each.lemma == listed.lemma]
         tags += [tag for each in self._lexicon.lookup(listed.lemma) for tag in self._tags(each)]
         category = {CATEGORY: wanted} if (wanted := _wanted(listed).get(CATEGORY)) else {}
         return any(
@@ -103,6 +104,11 @@ class Fitter:
             *_rescaled(best, 0),
             *(x._replace(probability=0) for x in candidates if x not in best),
         )
+        # UniMorph has lemmas for "debelejši" and "jajca", which a lexicon may have as forms.
+        readings = self._lexicon.analyze(listed.lemma, exact_case=True)
+        owners = [x.lemma for x in readings if word_class_of(x.tag) == best[0].lexeme.word_class]
+        if owners and self._lexicon.lists(listed.lemma):
+            return Fit(ordered, doubt=f"It is also a form of {owners[0]}.")
         return Fit(ordered, share >= _DETERMINING_SHARE * sum(shares.values()))
 
     @cached_property

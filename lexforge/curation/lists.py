@@ -106,7 +106,7 @@ def _cards(
         # A card is known by an unknown word, and "zahvala" may be a form of something else.
         tables = [_forms(each.lexeme, lexicon) for each in fit.candidates[:RANKED]]
         unknown = [x for x in (tables or [[listed.lemma]])[0] if not lexicon.lists(x)]
-        free = [form for form in unknown if form not in cards and form not in lexicon]
+        free = [form for form in unknown if form not in cards]
         if not free:
             remarks.skip(
                 "lemmas whose forms are all known under other lemmas",
@@ -123,10 +123,17 @@ def _cards(
             sum(count for _, count in forms),
             tuple(forms),
             reason=f"{listed.lemma} is listed in {Path(listed.place).name}. {fit.doubt}".strip(),
+            suggestion=" + ".join(_known_parts(word, lexicon)),
             probability=candidates[0].probability if candidates else 0,
             prediction=Prediction(word, candidates, fit.no_fit).to_json(),
         )
     return list(with_examples(project, list(cards.values())))
+
+
+def _known_parts(word: str, lexicon: Lexicon) -> list[str]:
+    """Those of a compound or a phrase that the lexicon covers but does not list."""
+    parts = lexicon.compound(word) or [piece.text for piece in lexicon.pieces(word)]
+    return parts if word in lexicon else []
 
 
 def _forms(lexeme: Lexeme, lexicon: Lexicon) -> list[str]:

@@ -88,7 +88,7 @@ def queued_items(
         raise LexforgeError(f"There is no kind {kind!r}. Choose from: {', '.join(Kind)}.")
     lexicon, kinds = project.lexicon(), kinds or CARD_KINDS
     with project.store.reading() as db:
-        first = [item for item in queue.requested(db, kinds) if item.word not in lexicon]
+        first = [item for item in queue.requested(db, kinds) if not item.is_known_to(lexicon)]
     items = {item.word: item for item in (*first, *waiting_items(project, kinds, top))}
     return list(items.values())[:top]
 
@@ -251,7 +251,7 @@ def _verdict(project: Project, db: Connection, row: _Row, item: Item) -> Verdict
 def _check_acceptable(db: Connection, lexeme: Lexeme | None, item: Item, lexicon: Lexicon) -> None:
     if lexeme is None:
         return
-    if item.word not in lexicon.changed([lexeme]):
+    if not lexicon.only([lexeme]).lists(item.word):
         raise LexforgeError(f"{describe(lexeme)} has no such form. Write: LEMMA like WORD")
     for other in lexemes.by_lemmas(db, [lexeme.lemma], lexemes.IN_USE):
         if other.word_class == lexeme.word_class:

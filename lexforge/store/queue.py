@@ -73,8 +73,11 @@ class Item(NamedTuple):
     def is_known_to(self, lexicon: Lexicon, form: str = "") -> bool:
         """Whether the lexicon has learnt the word, or another of the item's forms.
 
-        A name that a common word hides is known only once it has an entry with its capital.
+        A name that a common word hides is known only once it has an entry with its capital,
+        and a compound that is queued with its split, once it has an entry of its own.
         """
+        if " + " in self.suggestion:
+            return lexicon.lists(form or self.word)
         if self.kind == "name" and self.suggestion:
             return bool(lexicon.analyze(form or self.word, exact_case=True))
         return (form or self.word) in lexicon

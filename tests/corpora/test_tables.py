@@ -1,6 +1,7 @@
 """Frequency lists and tables of texts are read by their right columns, or refused."""
 
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -17,6 +18,22 @@ def workbook(**sheets):
         for row in rows:
             sheet.append(row)
     book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def open_document(*rows):
+    """A sheet as LibreOffice saves it, with a million empty rows at its end."""
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(
+        f"<table:table-row>{''.join(map(cell.format, x))}</table:table-row>" for x in rows
+    )
+    empty = (
+        '<table:table-row table:number-rows-repeated="999999"><table:table-cell/></table:table-row>'
+    )
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="a">{body}{empty}</table:table>')
     return content.getvalue()
 
 
@@ -44,6 +61,7 @@ def report(tmp_path):
         "je,12,345\nkuće,30\n",
         "word,count\nje,12,345\nkuće,0,030\n",
         'word,count\n",9\nje,12345\nkuće,30\n',
+        open_document(["word", "count"], ["je", 12345], ["kuće", 30]),
         workbook(a=[["Counts"], [], ["Word", "Count"], ["je", 12345.0]], b=[["kuće", 30]]),
     ],
 )

@@ -6,7 +6,17 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from lexforge import LexforgeError, add_from, find, queued_items, run_round, undo
+from lexforge import (
+    LexforgeError,
+    Project,
+    add_from,
+    decide_sheet,
+    find,
+    import_lexicon,
+    queued_items,
+    run_round,
+    undo,
+)
 from lexforge.curation.cards import next_card
 from lexforge.curation.verdicts import candidates_of
 
@@ -118,6 +128,40 @@ def test_a_bilingual_dictionary_queues_the_lemmas_that_are_lacking(queued, name)
 )
 def test_a_list_may_be_saved_in_many_ways(queued, text):
     assert [item.word for item in add_from(queued, write("a", text)).queued] == ["čip", "lema"]
+
+
+def test_a_form_of_a_known_word_is_not_added_unseen(queued):
+    forms = "novijeg, novijem, novijim, novijih, novija, noviju, novijoj"
+    report = add_from(queued, write("a.tsv", f"lemma\tforms\nvoda\t\nnoviji\t{forms}\n"))
+    assert (report.added, report.known) == ([], ["voda"])
+
+
+def test_a_compound_that_is_only_covered_gets_its_card():
+    entries = "".join(
+        f"<e><i>{word}</i><par n='n'/></e>" for word in ("hus", "dør", "bil", "bord", "glas")
+    )
+    endings = "".join(
+        f"<e{way}><p><l>{ending}</l><r><s n='n'/><s n='{tag}'/></r></p></e>"
+        for way, ending, tag in [
+            ("", "", "sg"),
+            ("", "e", "pl"),
+            (" r='LR'", "", "compound-only-L"),
+            (" r='LR'", "", "compound-R"),
+        ]
+    )
+    tags = "".join(f"<sdef n='{x}'/>" for x in ("n", "sg", "pl", "compound-only-L", "compound-R"))
+    write(
+        "da.dix",
+        f"<dictionary><sdefs>{tags}</sdefs><pardefs><pardef n='n'>{endings}</pardef></pardefs>"
+        f"<section id='a' type='standard'>{entries}</section></dictionary>",
+    )
+    import_lexicon(["da.dix"], language="da")
+    with Project() as project:
+        assert "husdør" in project.lexicon()
+        add_from(project, write("a.csv", "lemma,like\nhusdør,dør\n"), queue_all=True)
+        assert next_card(project, "ana").item.word == "husdør"
+        decide_sheet(project, write("b.csv", "form,verdict\nhusdør,1\n"), "ana")
+        assert project.lexicon().lists("husdør") and not queued_items(project)
 
 
 def test_what_is_no_list_is_refused(queued):

@@ -36,7 +36,7 @@ def read_bilingual(
     for text in (pair[side] for pair in pairs if not REGEX.search(pair[side])):
         match = _ANALYSIS.fullmatch(analysis(text))
         lemma = match[1].replace("#", "") + (match[4] or "") if match else ""
-        if not (match and is_word(lemma)):
+        if not (match and (is_word(lemma) or lexicon.lookup(lemma))):
             remarks.skipped["entries whose lemma is no word"] += 1
             continue
         attributes = apertium_attributes(match[2])
