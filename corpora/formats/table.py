@@ -1,6 +1,7 @@
 """A CSV or TSV file in which one column holds texts, such as posts or articles."""
 
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -95,12 +96,11 @@ def _even(stream: Stream, sample: Sample) -> _Table | None:
     delimiter, rows = sample
     width = Counter(len(row) for row in rows if row[1:]).most_common(1)[0][0]
     even = [row for row in rows if len(row) == width]
-    # Prose has a space after its commas, and may be indented with tabs.
-    after = (line.partition(delimiter)[2][:1] for line in stream.head_lines[:20])
-    is_prose = delimiter != "\t" and 2 * sum(map(bool, map(str.strip, after))) < min(len(even), 20)
     body = len(rows) - min(rows.index(even[0]), _TITLE_ROWS) - 1  # one row may be a footer
-    is_even = len(even) >= max(2, 0.9 * body) and sum(map(any, zip(*even, strict=True))) > 1
-    if is_prose or not is_even or vertical.has_sentences(stream):
+    filled = [column for column in zip(*even, strict=True) if any(column)]
+    # Two lines of prose may well have one comma each.
+    is_even = len(even) >= max(2, 0.9 * body) and len(even) * (len(filled) - 1) > 2
+    if not is_even or vertical.has_sentences(stream) or _is_prose(stream, delimiter, filled):
         return None
     first, *rest = even
     is_header = any(
@@ -110,6 +110,17 @@ def _even(stream: Stream, sample: Sample) -> _Table | None:
     if is_header and not any(map(frequencies.PROSE.search, first)):
         return _Table(delimiter, first, rows.index(first) + 1, rest)
     return _Table(delimiter, [], 0, even)
+
+
+def _is_prose(stream: Stream, delimiter: str, columns: Sequence[Sequence[str]]) -> bool:
+    """Prose has spaces beside its commas, and long stretches on both sides of those in "0,7 m"."""
+    head = "\n".join(stream.head_lines[:_SAMPLED_LINES])
+    if delimiter == "\t" or f'"{delimiter}"' in head:
+        return False
+    bare = re.sub(r'"[^"]*"', "", head)
+    spaced = bare.count(f"{delimiter} ") + bare.count(f" {delimiter}")
+    has_field = any(all(cell.count(" ") < 3 for cell in column) for column in columns)
+    return 10 * spaced > bare.count(delimiter) or not has_field
 
 
 def _prose_columns(table: _Table) -> list[int]:

@@ -16,7 +16,6 @@ import typer
 
 from lexforge.errors import LexforgeError
 from lexforge.files.sheets import cell_text, tsv_lines
-from lexforge.files.sheets import printable as printable
 
 if TYPE_CHECKING:
     from lexforge.project import Project

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lexforge import progress
-from lexforge.cli.common import Format, FormatOption, open_project, print_rows, printable, say
+from lexforge.cli.common import Format, FormatOption, open_project, print_rows, say
+from lexforge.files.sheets import printable
 
 if TYPE_CHECKING:
     from lexforge.curation.edits import Edit

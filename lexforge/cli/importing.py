@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexforge.cli.common import EncodingOption, Format, FormatOption, print_rows, printable, say
+from lexforge.cli.common import EncodingOption, Format, FormatOption, print_rows, say
 from lexforge.cli.merging import HOW_TO_SETTLE, conflict_lines
+from lexforge.files.sheets import printable
 
 if TYPE_CHECKING:
     from lexforge.importers import ImportReport

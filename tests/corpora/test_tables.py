@@ -104,12 +104,24 @@ def test_only_the_texts_of_a_table_are_counted(count, content):
 
 
 @pytest.mark.parametrize(
-    "content", ["kuća,house\npas,dog\n", "kuća je tu\tit is here\npas je tu\tthe dog too\n"]
+    "content", ["kuća,house\npas,dog\n" * 2, "kuća je tu\tit is here\npas je tu\tthe dog too\n" * 2]
 )
 def test_a_table_with_no_obvious_column_of_texts_is_refused(count, content):
     with pytest.raises(CorpusError, match=r"unclear which .* --column"):
         count(content)
     assert count(content, column=1).keys() <= {"kuća", "pas", "je", "tu"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Da,znam to dobro\nNe,nisam to znao\n",
+        "Da, znam to, rekla je\nNe, nisam to znao, rekao je\n",
+        "Jama je bila duboka 0,7 metara i vrlo uska\n" * 3,
+    ],
+)
+def test_prose_with_as_many_commas_in_each_line_is_no_table(report, text):
+    assert report(text).format == "text"
 
 
 def test_a_workbook_needs_no_encoding_and_utf8_is_never_read_as_another(count):
