@@ -17,13 +17,12 @@ from lexforge.cli.common import (
     WordsArgument,
     open_project,
     print_rows,
-    printable,
     say,
     scripted,
     streamed_words,
 )
 from lexforge.files.batches import growing_batches
-from lexforge.files.sheets import tsv_bytes
+from lexforge.files.sheets import printable, tsv_bytes
 
 if TYPE_CHECKING:
     from lexforge.curation.lookup import Inflection

@@ -13,9 +13,9 @@ from lexforge.cli.common import (
     given_words,
     open_project,
     print_rows,
-    printable,
     say,
 )
+from lexforge.files.sheets import printable
 
 if TYPE_CHECKING:
     from lexforge.lexicon import Analysis
