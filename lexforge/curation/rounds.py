@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from lexforge.counting import concordances, counts_stamp
+from lexforge.curation.admissions import grouped_by_lexeme
 from lexforge.curation.cards import CARD_KINDS, RANKED
 from lexforge.curation.turns import in_turns
 from lexforge.discovery import NOISE, UnknownWord, unknown_words
@@ -109,7 +110,8 @@ def _refill(project: Project, number: int, size: int) -> tuple[int, int]:
 
     for_cards = [word for word in words if word.kind in CARD_KINDS]
     lexemes = _ranked_items(project, for_cards, size) if for_cards else []
-    others = [_item(word) for word in words if word.kind not in CARD_KINDS][:size]
+    singles = [_item(word) for word in words if word.kind not in CARD_KINDS]
+    others = grouped_by_lexeme(project, singles)[:size]
     items = with_examples(project, [*lexemes, *others])
     for some in in_turns(items, _ITEMS_PER_TRANSACTION):
         with project.store.writing() as db:

@@ -10,7 +10,9 @@ import lexforge
 from benchmarks.edits import LEXICONS, check_law
 from lexforge import LexforgeError, Project, undo
 from lexforge.curation import repairs
+from lexforge.curation.admissions import admit_items
 from lexforge.curation.browsing import as_it_is_now, history_of
+from lexforge.curation.bulk import waiting_items
 from lexforge.curation.changing import plan_change
 from lexforge.curation.edits import preview
 from lexforge.formats.dix.reading import parse_source
@@ -179,6 +181,23 @@ def test_admitting_a_word_changes_one_line(hbs, lemma, start):
     assert new.startswith(f'+<e lm="{lemma}"{start}<i>')
     undo(hbs, "ana", decision.batch)
     assert lemma not in hbs.lexicon() and not diff_lines(hbs)
+
+
+def test_a_round_queues_excluded_forms_by_lexeme_and_one_action_admits_them(hbs):
+    Path("text.txt").write_text("plemić plemić plemiće plemićova selo barun plemićova plemić\n")
+    lexforge.add_corpus(hbs, ["text.txt"])
+    lexforge.run_round(hbs)
+    items = waiting_items(hbs, ["excluded"])
+    assert [(x.suggestion, x.tokens, len(x.forms)) for x in items] == [
+        ("plemić", 6, 3),
+        ("barun", 1, 1),
+    ]
+
+    batch = admit_items(hbs, "ana", items)
+    assert (batch.decided, len(diff_lines(hbs))) == (2, 4) and not waiting_items(hbs, ["excluded"])
+    assert admit_items(hbs, "bor", items).passed_over == 2
+    undo(hbs, "ana", batch.number)
+    assert waiting_items(hbs, ["excluded"]) == items and not diff_lines(hbs)
 
 
 def test_a_missing_form_is_one_line_and_stays_out_of_a_variety_with_another_lemma(hbs):
