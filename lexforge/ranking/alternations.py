@@ -57,7 +57,8 @@ def find_alternations(lexicon: Lexicon) -> Alternations:
     seen: Counter[tuple[str, int, int, str]] = Counter()
     for lexeme in lexicon.lexemes:
         entry = lexeme.entries[0]
-        if not (entry.middle and isinstance(name := entry.middle[0], str)):
+        # With no stem before it, a paradigm is a mutation, which has no place inside a word.
+        if not (entry.stem and entry.middle and isinstance(name := entry.middle[0], str)):
             continue
         spellings = [row for row in lexicon.paradigm(name).endings if row.generable]
         lemma, start = lexeme.lemma.lower(), len(entry.lemma_stem)

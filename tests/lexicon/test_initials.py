@@ -4,6 +4,7 @@ from lexforge.lexicon import Entry, Lexeme, Lexicon, Paradigm, Row
 from lexforge.lexicon.initials import InitialUsage, without_initial
 from lexforge.lexicon.tables import table_of
 from lexforge.lexicon.templates import ROOT, template_of
+from lexforge.ranking.alternations import find_alternations
 
 
 def mutation(name, letters, *mutated):
@@ -51,6 +52,11 @@ def test_a_template_mutates_only_at_the_start_of_a_word():
     assert template.fill(root) == KADOR
     assert template.lexeme_for("kambr") == word("kambr", "m", "k")
     assert template.lexeme_for("akt") is None
+
+
+def test_a_mutation_is_not_taken_for_an_alternation_inside_words():
+    plain = word("rakad", "m")
+    assert find_alternations(Lexicon([KADOR], PARADIGMS)).restore(plain) == plain
 
 
 def test_a_table_has_the_mutations():
