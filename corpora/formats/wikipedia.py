@@ -1,7 +1,7 @@
 """Wikipedia's `pages-articles.xml`: the prose of its articles, without templates and tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import polars as pl
@@ -25,6 +25,7 @@ class _Pages:
 
     def __init__(self) -> None:
         self._language: str | None = None
+        self._namespaces: set[str] = set()
         self._pieces: list[str] = []
         self._page: dict[str, str] = {}
         self._pages: list[dict[str, str]] = []
@@ -38,7 +39,9 @@ class _Pages:
 
     def end(self, tag: str) -> None:
         self._page[name := tag.rpartition("}")[2]] = "".join(self._pieces)
-        if name == "page":
+        if name == "namespace":
+            self._namespaces.add(self._page[name].lower())
+        elif name == "page":
             self._pages.append(self._page)
             self._page = {}
 
@@ -47,7 +50,9 @@ class _Pages:
 
     def take(self) -> pl.DataFrame:
         pages, self._pages = self._pages, []
-        texts = [prose(page.get("text", "")) for page in pages if _is_article(page)]
+        texts = [
+            prose(page.get("text", ""), self._namespaces) for page in pages if _is_article(page)
+        ]
         records = pl.DataFrame({"text": texts}, {"text": pl.String})
         return paragraphs(records.with_columns(language=pl.lit(self._language, pl.String)))
 
@@ -62,12 +67,12 @@ def read(stream: Stream) -> Iterator[pl.DataFrame]:
     return parse(stream, stream.utf8(), parser, pages)
 
 
-def prose(wikitext: str) -> str:
+def prose(wikitext: str, namespaces: Collection[str]) -> str:
     """What a reader sees of the running text: "[[grad]]ovima" is "gradovima"."""
     import mwparserfromhell
 
     # Unbalanced quotes would make the parser give up on the template or table around them.
-    text = "".join(_visible(mwparserfromhell.parse(wikitext, skip_style_tags=True)))
+    text = "".join(_visible(mwparserfromhell.parse(wikitext, skip_style_tags=True), namespaces))
     lines = (_without_emphasis(line) for line in re.sub(rf"{_GAP}[\w-]*", " ", text).split("\n"))
     return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
 
@@ -76,7 +81,7 @@ def _is_article(page: dict[str, str]) -> bool:
     return page.get("ns", _ARTICLES) == _ARTICLES and "redirect" not in page
 
 
-def _visible(code: Any) -> Iterator[str]:
+def _visible(code: Any, namespaces: Collection[str]) -> Iterator[str]:
     from mwparserfromhell import nodes
 
     for node in code.nodes:
@@ -85,11 +90,13 @@ def _visible(code: Any) -> Iterator[str]:
                 yield node.value
             case nodes.HTMLEntity():
                 yield node.normalize().encode(errors="replace").decode()
-            case nodes.Wikilink() if not _OTHER_NAMESPACE.match(str(node.title)):
-                yield from _visible(node.text or node.title)
+            case nodes.Wikilink() if not _is_embedded(str(node.title), namespaces):
+                yield from _visible(node.text or node.title, namespaces)
             case nodes.Tag() if str(node.tag).lower() not in _NO_PROSE.split():
                 yield from (
-                    _visible(node.contents) if node.contents else " " * (node.tag != "nowiki")
+                    _visible(node.contents, namespaces)
+                    if node.contents
+                    else " " * (node.tag != "nowiki")
                 )
             case nodes.Template():
                 yield _GAP
@@ -97,6 +104,13 @@ def _visible(code: Any) -> Iterator[str]:
                 pass
             case _:
                 yield " "
+
+
+def _is_embedded(title: str, namespaces: Collection[str]) -> bool:
+    """A dump lists its namespaces, but not their other names or the other wikis."""
+    prefix, colon, _ = title.partition(":")
+    is_listed = colon and prefix and prefix.strip().lower() in namespaces
+    return bool(is_listed or _OTHER_NAMESPACE.match(title))
 
 
 def _without_emphasis(line: str) -> str:

@@ -226,10 +226,10 @@ def test_a_wikipedia_dump_gives_the_prose_of_its_articles(count):
 {| class="wikitable"
 | ne || ne
 |}
-* <small>ima</small><br>ljudi [[Kategorija:Ne]] [[en:Ne]]"""
+* <small>ima</small><br>ljudi [[Kategorija: Ne]] [[en:Ne]]"""
     pages = page(article) + page("ne", 2) + page("#REDIRECT [[ne]]", 0, "<redirect/>")
     root = 'mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="hr"'
-    dump = bz2.compress(f"<{root}>\n<siteinfo>Wikipedija</siteinfo>{pages}</mediawiki>".encode())
+    dump = bz2.compress(f"<{root}>\n<namespace>Kategorija</namespace>{pages}</mediawiki>".encode())
     words = "U gradovima i selima L'été ima ljudi"
     assert count(dump, languages=["hr"]) == Counter(words.split())
     assert count(dump, languages=["sl"]) == {}
