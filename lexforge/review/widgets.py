@@ -19,10 +19,10 @@ from lexforge.tagsets import tagset_of
 Chosen = TypeVar("Chosen")
 
 
-def overview_after_a_round() -> Overview:
-    """Before the first round, offer to run it, and end the screen."""
+def overview_after_a_round(*, or_a_list: bool = True) -> Overview:
+    """Before the first round, offer to run it, and end the screen. A list may have queued cards."""
     found = overview(session.project())
-    if not found.rounds:
+    if not (found.rounds or (or_a_list and found.waiting)):
         st.info("There is nothing to review yet. A round finds the words that the lexicon lacks.")
         round_button()
         actions.show_notice()

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import streamlit
+from streamlit.testing.v1 import AppTest
 
 from lexforge import (
     LexforgeError,
@@ -172,6 +174,14 @@ def test_what_is_no_list_is_refused(queued):
     )
     with pytest.raises(LexforgeError, match="not a bilingual"):
         add_from(queued, write("a.dix", monolingual))
+
+
+def test_the_workbench_shows_a_list_before_any_round(project):
+    add_from(project, write("a.txt", "tipkovnica\n"))
+    app = AppTest.from_file(Path(__file__).parents[2] / "app.py", default_timeout=120).run()
+    streamlit.cache_resource.clear()
+    assert not app.exception
+    assert any("tipkovnicama" in each.proto.body for each in app.main.get("html"))
 
 
 def test_find(project, run):

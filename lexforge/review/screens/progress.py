@@ -163,7 +163,7 @@ def show_disagreements(unsettled: list[opinions.Disagreement]) -> None:
         show_dispute(dispute)
 
 
-overview = widgets.overview_after_a_round()
+overview = widgets.overview_after_a_round(or_a_list=False)
 actions.show_notice()
 done = activity.measure_activity(session.project())
 compared = opinions.compare_opinions(session.project())

@@ -70,7 +70,7 @@ def show_card(desk: Desk, overview: Overview) -> None:
         "card",
         card.item,
         panels,
-        overview.rounds[-1].tokens,
+        overview.rounds[-1].tokens if overview.rounds else 0,
         remark=", ".join([*filter(remarks.get, remarks), *card.narrowed_by]),
         aside=" · ".join(asides),
         all_examples=desk.display is Display.EXAMPLES,
