@@ -10,7 +10,7 @@ from typing import NamedTuple
 from corpora.spelling import Spelling, has_capitals_of
 from lexforge.lexicon.compounds import split_compound
 from lexforge.lexicon.index import MAY_BE_LAST, ONLY_FIRST, Index, Match
-from lexforge.lexicon.layers import Layer, stacked
+from lexforge.lexicon.layers import LexemeLayer, stacked
 from lexforge.lexicon.model import (
     Analysis,
     Entry,
@@ -48,12 +48,15 @@ class Lexicon:
         spelling: Spelling = _PLAIN,
     ) -> None:
         self.paradigms, self.patterns, self.spelling = paradigms, patterns, spelling
-        self.layers = [Layer(list(lexemes), paradigms, spelling)]
+        self.layers = [LexemeLayer(list(lexemes), paradigms, spelling)]
         self.retired: dict[int, Lexeme] = {}  # by id; the first layer still holds them
 
     @classmethod
     def of_layers(
-        cls, layers: list[Layer], paradigms: Mapping[str, Paradigm], patterns: Sequence[Pattern]
+        cls,
+        layers: list[LexemeLayer],
+        paradigms: Mapping[str, Paradigm],
+        patterns: Sequence[Pattern],
     ) -> "Lexicon":
         lexicon = cls((), paradigms, patterns, layers[0].spelling)
         lexicon.layers = layers
@@ -158,12 +161,12 @@ class Lexicon:
         """A copy with a few changes, which shares this lexicon's indexes."""
         new = {paradigm.name: paradigm for paradigm in paradigms}
         known = self.paradigms.maps if isinstance(self.paradigms, ChainMap) else [self.paradigms]
-        together = ChainMap(new, *known) if new else self.paradigms  # type: ignore[arg-type]
+        together = ChainMap(new, *known) if new else self.paradigms
         gone = {lexeme.id: lexeme for lexeme in removed}
         if any(self.paradigms.get(name, each) != each for name, each in new.items()):
             kept = (each for each in self.lexemes if each.id not in gone)
             return Lexicon([*kept, *added], together, self.patterns, self.spelling)
-        later = stacked(self.layers[1:], Layer(added, together, self.spelling), gone)
+        later = stacked(self.layers[1:], LexemeLayer(added, together, self.spelling), gone)
         copy = Lexicon.of_layers([self.layers[0], *later], together, self.patterns)
         copy.retired = self.retired | gone
         return copy

@@ -24,7 +24,7 @@ from corpora.spelling import Spelling
 from lexforge.errors import LexforgeError
 from lexforge.lexicon.analyser import Lexicon
 from lexforge.lexicon.index import SEPARATOR, Index
-from lexforge.lexicon.layers import Layer
+from lexforge.lexicon.layers import LexemeLayer
 from lexforge.lexicon.model import Entry, Lexeme, Paradigm, Pattern, Row
 
 FORMAT = 2
@@ -76,7 +76,7 @@ def to_bytes(lexicon: Lexicon, **about: Any) -> bytes:
     return _START.pack(_SIGNATURE, FORMAT, xxh3_64_intdigest(rest, len(header)), len(header)) + rest
 
 
-class CompiledLexicon(Layer):
+class CompiledLexicon(LexemeLayer):
     """The content of a file that is as it was written."""
 
     def __init__(self, content: memoryview, name: str) -> None:

@@ -10,7 +10,7 @@ from lexforge.lexicon.index import Index
 from lexforge.lexicon.model import Lexeme, Paradigm
 
 
-class Layer:
+class LexemeLayer:
     """Lexemes that are indexed together, when they are first searched."""
 
     def __init__(
@@ -37,7 +37,9 @@ class Layer:
         return dict(found)
 
 
-def stacked(layers: Sequence[Layer], top: Layer, gone: Collection[int]) -> list[Layer]:
+def stacked(
+    layers: Sequence[LexemeLayer], top: LexemeLayer, gone: Collection[int]
+) -> list[LexemeLayer]:
     """The layers with a new one on top, and without the lexemes that have these ids.
 
     A layer is kept, with its index, while it is twice as large as those above it. So there are
@@ -51,4 +53,4 @@ def stacked(layers: Sequence[Layer], top: Layer, gone: Collection[int]) -> list[
         size += len(layers[kept].lexemes)
     merged = [each for layer in layers[kept:] for each in layer.lexemes if each.id not in gone]
     merged += top.lexemes
-    return [*layers[:kept], *[Layer(merged, top.paradigms, top.spelling)] * bool(merged)]
+    return [*layers[:kept], *[LexemeLayer(merged, top.paradigms, top.spelling)] * bool(merged)]

@@ -22,7 +22,7 @@ class Piece(NamedTuple):
     is_known: bool
 
 
-class _Span(NamedTuple):
+class _Cut(NamedTuple):
     start: int
     end: int
     is_known: bool
@@ -45,7 +45,8 @@ class Splitter:
         self, spelling: Spelling, is_known: Callable[[str], bool], indexes: Sequence[Index]
     ) -> None:
         self._spelling, self._is_known, self._indexes = spelling, is_known, indexes
-        self._proclitics = tuple(map(spelling.key, spelling.proclitics))
+        self._proclitics = set(map(spelling.key, spelling.proclitics))
+        self._proclitic_lengths = set(map(len, self._proclitics))
         self._enclitics = tuple(spelling.key(x) for x in spelling.enclitics if not x[0].isalpha())
         inner = f"{_NEVER_PARTING}{spelling.apostrophe}{spelling.marks}"
         self._roles = _Roles(dict.fromkeys(map(ord, inner), _INNER))
@@ -82,12 +83,12 @@ class Splitter:
                 return pieces
         return []
 
-    def _spans(self, word: str, roles: str) -> list[_Span]:
+    def _spans(self, word: str, roles: str) -> list[_Cut]:
         key, spans, start = self._spelling.fold(word), [], roles.find(_LETTER)
         while start >= 0:
             ends = self._ends(key, roles, start)
             spans.append(
-                self._longest_known(word, roles, start, ends) or _Span(start, ends[0], False)
+                self._longest_known(word, roles, start, ends) or _Cut(start, ends[0], False)
             )
             start = roles.find(_LETTER, spans[-1].end)
         return self._rejoined(word, key, spans)
@@ -95,13 +96,13 @@ class Splitter:
     def _ends(self, key: str, roles: str, start: int) -> list[int]:
         """Where a word that starts here may end, the nearest first."""
         ends = {roles.rfind(_LETTER) + 1, *(x.start() for x in _PARTS.finditer(roles, start))}
-        if key.startswith(self._proclitics, start):
-            ends.update(start + len(x) for x in self._proclitics if key.startswith(x, start))
+        clitic_ends = (min(start + length, len(key)) for length in self._proclitic_lengths)
+        ends.update(end for end in clitic_ends if key[start:end] in self._proclitics)
         for enclitic in self._enclitics:
             ends.update([end - len(enclitic) for end in ends if key.endswith(enclitic, 0, end)])
         return sorted(end for end in ends if end > start)[:_MOST_ENDS]
 
-    def _longest_known(self, word: str, roles: str, start: int, ends: list[int]) -> _Span | None:
+    def _longest_known(self, word: str, roles: str, start: int, ends: list[int]) -> _Cut | None:
         """It may take in the mark before it, and at the string's end the mark after: -il, etc."""
         if ends[-1] < len(word) and _LETTER not in roles[ends[-1] :]:
             ends = [*ends, ends[-1] + 1]
@@ -109,26 +110,28 @@ class Splitter:
         for end in reversed(ends):
             for at in starts:
                 if self._is_known(word[at:end]):
-                    return _Span(at, end, True)
+                    return _Cut(at, end, True)
         return None
 
-    def _rejoined(self, word: str, key: str, spans: list[_Span]) -> list[_Span]:
-        """An unknown word keeps the hyphens that are its own: hip-hop, e-mail, HGK-a, show-u."""
+    def _rejoined(self, word: str, key: str, spans: list[_Cut]) -> list[_Cut]:
         joined = spans[:1]
         for span in spans[1:]:
             last = joined[-1]
-            left, right = word[last.start : last.end], word[span.start : span.end]
-            may_join = word[last.end : span.start] == "-" and not (last.is_known and span.is_known)
-            if may_join and (
-                not (last.is_known or span.is_known)
-                or 1 in (len(left), len(right))
-                or (left.isupper() and right.islower())
-                or self._is_ending(key[last.end : span.end])
-            ):
-                joined[-1] = _Span(last.start, span.end, False)
+            if word[last.end : span.start] == "-" and self._are_one(word, key, last, span):
+                joined[-1] = _Cut(last.start, span.end, False)
             else:
                 joined.append(span)
         return joined
+
+    def _are_one(self, word: str, key: str, first: _Cut, second: _Cut) -> bool:
+        """Whether a hyphen is an unknown word's own: hip-hop, e-mail, HGK-a, show-u."""
+        left, right = word[first.start : first.end], word[second.start : second.end]
+        is_acronym = len(left) > 1 and left.isupper() and right.islower()
+        is_ending = self._is_ending(key[first.end : second.end])
+        if first.is_known and second.is_known:  # NATO-a is a form of NATO, and not "NATO but"
+            return is_acronym and (is_ending or len(right) == 1)
+        is_letter = 1 in (len(left), len(right))
+        return is_acronym or is_ending or is_letter or not (first.is_known or second.is_known)
 
     def _inflects_so(self, key: str) -> bool:
         """Whether some paradigm has this ending. One with a `+` is another word, attached."""

@@ -30,6 +30,7 @@ from lexforge.languages import find_language
         ("ku&#263;a &scaron;to a&nbsp;b &amp;quot;c&amp;quot; &nema;", "kuća što a b c"),
         ("\x1b[01;31mkuća\x1b[m pas\0", "kuća pas"),
         ("x <y i z > w", "x y i z w"),
+        ("ku-\nća pa-\r\n s Saint-\nDenis a -\nb", "kuća pas Saint-Denis a b"),
         ("x^ " + "a" * 101, "x"),
     ],
 )
@@ -60,7 +61,22 @@ def naive_count(text):
     return Counter(re.findall(r"[abčЖ]+(?:[-'][abčЖ]+)*", text))
 
 
-PIECES = ["a", "b", "č", "Ж", "ababababababababa", "-", "'", ",", "(", " ", " ", "\n", "\t", "\r\n"]
+PIECES = [
+    "a",
+    "b",
+    "č",
+    "Ж",
+    "ababababababababa",
+    "-",
+    "'",
+    ",",
+    "(",
+    " ",
+    " ",
+    " \n",
+    "\t",
+    " \r\n",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), min_size=30, max_size=300).map("".join))
@@ -83,3 +99,17 @@ def test_a_line_may_be_longer_than_any_buffer(count, small_blocks, monkeypatch):
 @pytest.mark.parametrize("unclosed", ["<script ", "<!-- ", "<a b=", "&lt;a b=", "[url="])
 def test_unclosed_markup_is_not_searched_to_the_end_again_and_again(count, unclosed):
     assert count(unclosed * 50_000 + "\nkraj", format="text")["kraj"] == 1
+
+
+def test_a_word_is_whole_though_a_block_ends_in_it(count, small_blocks):
+    assert count("moja ku-\nća " * 200, format="text") == {"moja": 200, "kuća": 200}
+
+
+@given(st.lists(st.sampled_from(["po", "Po", "(po", "prostu", "prostu,", "a"]), max_size=150))
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_each_use_of_a_multiword_is_counted_once(count, tmp_path, strings):
+    (listing := tmp_path / "multiwords").write_text("po prostu\npo prostu a")
+    text = " ".join(["a", *strings])
+    found = count(text, format="text", multiwords=str(listing))
+    expected = Counter(re.findall(r"[Pp]o prostu(?: a)?", text))
+    assert {form: n for form, n in found.items() if " " in form} == expected

@@ -94,6 +94,11 @@ AS_LT_PROC = {
 BETTER = {
     "any space": (("parce_que que", "parce  que parce\xa0que parce\r\nque"), {}, {}),
     "endings": (("a om HDZ:A", "HGK-a HDZ-om Google-om"), {}, {"HGK-a": 1, "Google-om": 1}),
+    "missing ending": (
+        ("a om NATO HDZ:A sud", "NATO-a NATO-om NATO-sud"),
+        {},
+        {"NATO-a": 1, "NATO-om": 1},
+    ),
     "own hyphens": (("e", "hip-hop e-mail"), {}, {"hip-hop": 1, "e-mail": 1}),
     "own apostrophe": (("з явилася сімʼя", "з'явилася сім’я"), {}, {"зʼявилася": 1}),
     "backtick": (("п'ять", "п`ять м`ясо"), {"acx": "'`"}, {"м'ясо": 1}),
@@ -148,6 +153,16 @@ def test_a_piece_has_its_own_contexts(open_with):
     assert found["enfant"][0][:3] == ("Voici l’", "enfant", ", enfin")
     assert found["l'enfant"][0].word == "l’enfant"
     assert "enfant" in lexforge.explain(project, ["l'enfant"])[0].reason
+
+
+def test_examples_are_found_for_a_word_in_either_script():
+    Path("x.tsv").write_text("kuća\tkuća\tNcfsn\n", "utf-8")
+    Path("x.txt").write_text("Из Војводине i iz Vojvodine", "utf-8")
+    lexforge.import_lexicon(["x.tsv"], language="sr")
+    with lexforge.Project() as project:
+        lexforge.add_corpus(project, ["x.txt"])
+        for lines in concordances(project, ["Војводине", "Vojvodine"]).values():
+            assert [line.word for line in lines] == ["Војводине", "Vojvodine"]
 
 
 def test_compounds_are_covered_and_listed_only_on_purpose(open_with, run):
