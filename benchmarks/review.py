@@ -1,4 +1,4 @@
-"""Rounds, and key press to next card in Chromium: python -m benchmarks.review [--store FILE]
+"""Rounds, key presses and screens in Chromium: python -m benchmarks.review [--store FILE]
 
 Without a store, it imports the hbs dictionary, counts the Croatian text and queues 20,000 lexemes.
 A given store is copied first, and must have a queue.
@@ -14,43 +14,63 @@ from playwright.sync_api import Page
 from benchmarks.timing import LEXFORGE, SHARED, measure
 from benchmarks.workbench import browsing, serving
 from lexforge.review.actions import QUIET_SECONDS
+from lexforge.review.workbench import SCREENS
 
 KEYS = "1111211t1f"
-# Resolves when a frame with another word, and the keys to decide on it, has been drawn.
-STOPWATCH = """() => {
-  const word = () => document.querySelector("#word")?.textContent;
-  const keys = () => document.querySelector('[class*="st-key-quick-Skip"]')?.className;
-  const [wordBefore, keysBefore] = [word(), keys()];
-  window.elapsed = new Promise(resolve => window.addEventListener("keydown", press => {
-    const check = () => word() && word() !== wordBefore && keys() !== keysBefore
-      ? setTimeout(() => resolve(performance.now() - press.timeStamp))
+# Resolves when a frame with the answer to the next key has been drawn.
+KEY_STOPWATCH = """() => {
+  const run = () => document.querySelector("#drawn")?.dataset.run, before = run();
+  window.elapsed = new Promise(resolve => document.addEventListener("click", () => {
+    const start = window.pressed, check = () => run() && run() !== before
+      ? setTimeout(() => resolve(performance.now() - start))
       : requestAnimationFrame(check);
     check();
   }, {once: true, capture: true}));
 }"""
+# It must listen before the workbench does, which keeps its keys to itself.
+NOTE_PRESSES = "addEventListener('keydown', press => window.pressed = press.timeStamp, true)"
+# Clicks a link, and resolves when its script has run.
+SCREEN_STOPWATCH = """link => new Promise(resolve => {
+  const app = document.querySelector("[data-test-script-state]"), start = performance.now();
+  new MutationObserver(() => app.dataset.testScriptState === "notRunning"
+    && requestAnimationFrame(() => resolve(performance.now() - start))
+  ).observe(app, {attributeFilter: ["data-test-script-state"]});
+  link.click();
+})"""
 
 
 def build(store: Path) -> None:
-    lexforge, data = [*LEXFORGE, "--store", store], SHARED / "data"
+    lexforge, data = [*LEXFORGE, "--store", str(store)], SHARED / "data"
     measure([*lexforge, "import", data / "lexicons/apertium-hbs.metadix.xz", "--language", "hr"])
     measure([*lexforge, "corpus", "add", *sorted(data.glob("text/hr-*"))])
     first, again = (measure([*lexforge, "round", "--size", "20000"]) for _ in range(2))
     print(f"first round: {first}; with nothing new: {again}")
 
 
-def press_keys(page: Page, presses: int) -> list[float]:
-    """Milliseconds from each key to the next card."""
+def press_keys(page: Page, presses: int, keys: str = KEYS) -> list[float]:
+    """Milliseconds from each key to the next card. One that the card lacks becomes P."""
     times = []
     for number in range(presses):
-        page.get_by_role("button", name="Skip").wait_for()
+        page.locator("#word").wait_for()
         page.wait_for_timeout(1500 * QUIET_SECONDS)
-        key = KEYS[number % len(KEYS)]
-        if key.isdigit() and page.locator(".panel").count() < int(key):
-            key = "p"
-        page.evaluate(STOPWATCH)
-        page.keyboard.press(key)
+        key = keys[number % len(keys)]
+        is_offered = page.locator(f"button:enabled kbd:text-is('{key.upper()}')").count()
+        page.evaluate(KEY_STOPWATCH)
+        page.keyboard.press(key if is_offered else "p")
         times.append(page.evaluate("window.elapsed"))
     return times
+
+
+def open_screens(page: Page) -> dict[str, float]:
+    """Milliseconds until each screen is drawn. It ends on the first."""
+    first, *others = SCREENS.values()
+    links = {name: page.get_by_role("link", name=name, exact=True) for name in (*others, first)}
+    return {name: link.evaluate(SCREEN_STOPWATCH) for name, link in links.items()}
+
+
+def percentiles(times: list[float]) -> str:
+    slowest_tenth = statistics.quantiles(times, n=10)[-1]
+    return f"median {statistics.median(times):.0f} ms, 90th percentile {slowest_tenth:.0f} ms"
 
 
 def main() -> None:
@@ -65,12 +85,14 @@ def main() -> None:
         else:
             build(store)
         with serving(store) as url, browsing() as page:
+            page.add_init_script(NOTE_PRESSES)
             page.goto(url)
-            times = press_keys(page, options.presses)
-    print(
-        f"key press to next card, {len(times)} presses: median {statistics.median(times):.0f} ms, "
-        f"90th percentile {statistics.quantiles(times, n=10)[-1]:.0f} ms"
-    )
+            print(f"key press to next card: {percentiles(press_keys(page, options.presses))}")
+            print(f"key press for a kind of name: {percentiles(press_keys(page, 20, '47s'))}")
+            for visit in ("first", "second"):
+                times = (f"{name} {time:.0f}" for name, time in open_screens(page).items())
+                print(f"{visit} visit of each screen, in ms: {', '.join(times)}")
+                press_keys(page, 3)
 
 
 if __name__ == "__main__":

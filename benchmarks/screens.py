@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page
 
-from benchmarks.review import press_keys
+from benchmarks.review import NOTE_PRESSES, press_keys
 from benchmarks.workbench import browsing, serving
 
 KEY_PRESSES = 10
@@ -19,6 +19,7 @@ def time_screens(store: Path) -> dict[str, float]:
     started = time.perf_counter()
     with serving(store) as url, browsing() as page:
         page.set_default_timeout(1000 * LONGEST_WAIT_SECONDS)
+        page.add_init_script(NOTE_PRESSES)
         page.goto(url)
         page.get_by_role("button", name="Skip").wait_for()
         found = {"review, starting": time.perf_counter() - started}

@@ -108,9 +108,9 @@ def test_panels_that_look_alike_say_where_they_differ():
         table = [Cell("delam", "Vmpr1s"), Cell("delati", "Vmpn"), *rest]
         return Option(Candidate(Lexeme("delati", "V", ()), 0), table, {}, 0, {})
 
-    options = [option(), option(Cell("delat", "Vmpu"))]
+    options = [option(), option(Cell("delam", "Vmpu"))]
     panels = panels_for(options, find_tagset("msd", find_language("sl")))
     assert [each.contrast for each in panels] == [
-        "Beside 2, it lacks delat (verb imperfective supine)",
-        "Beside 1, it has delat (verb imperfective supine)",
+        "Beside 2, it lacks delam (verb imperfective supine)",
+        "Beside 1, it has delam (verb imperfective supine)",
     ]

@@ -18,7 +18,7 @@ import lexforge.review
 from lexforge import Project, export, import_lexicon
 from lexforge.curation.accounts import issue_secret, revoke
 from lexforge.curation.activity import overview, read_log
-from lexforge.curation.adding import add_lexeme
+from lexforge.curation.adding import add_lexeme, draft_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import next_card
 from lexforge.curation.opinions import set_twice_share
@@ -30,7 +30,7 @@ from lexforge.review import actions, session
 from lexforge.review.server import OPTIONS, is_loopback
 from lexforge.review.workbench import SCREENS
 from lexforge.segmentation.corrections import correct
-from lexforge.store import queue
+from lexforge.store import lexemes, queue
 from lexforge.store.decisions import Action
 from lexforge.store.queue import Item
 
@@ -245,6 +245,20 @@ def test_bulk_rejects_noise_and_undoes_it(queued):
     assert "Saved 12 decisions" in bench.press("Reject 12")
     assert ("reject", "zasto") in logged(queued)
     assert "Undone: 12 decisions" in bench.press("Undo")
+
+
+def test_bulk_admits_only_the_ticked_words_of_another_variety(queued, enqueue):
+    left_out = draft_lexeme(queued, "voz", like="prozor")._replace(exclusion='alt="hbs_SR"')
+    with queued.store.writing() as db:
+        lexemes.add(db, [left_out], lexemes.Origin.IMPORTED)
+    enqueue(queued, "vozom", kind="excluded", like=(), suggestion="voz")
+    bench = Workbench("bulk")
+    bench.choose("Other varieties")
+    assert bench.widget("button", "Admit").disabled
+
+    bench.press("Tick all")
+    assert "Saved 1 decision." in bench.press("Admit") and "vozima" in queued.lexicon()
+    assert "Undone: vozom" in bench.press("Undo") and "vozima" not in queued.lexicon()
 
 
 def test_bulk_ticks_ranked_rows_only_on_the_evidence_of_a_sample(queued, enqueue):

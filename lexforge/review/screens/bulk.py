@@ -1,5 +1,6 @@
 """Many items at once."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 import streamlit as st
 
 from lexforge.curation import acceptance, bulk
+from lexforge.curation.admissions import admit_items
 from lexforge.curation.cards import Pool
 from lexforge.curation.sampling import Assessment
-from lexforge.curation.verdicts import NOT_NOISE, Verdict, candidates_of, decide_many
+from lexforge.curation.verdicts import NOT_NOISE, Batch, Verdict, candidates_of, decide_many
 from lexforge.discovery import NOISE, Kind
 from lexforge.review import actions, session, widgets
 from lexforge.store.decisions import Action, Manner
@@ -19,6 +21,9 @@ ROWS_IN_VIEW = 12
 PRECISION = 0.9  # of the rows that come ticked
 RANKED_LISTS = {pool.value.capitalize(): pool for pool in Pool}
 OTHER_LISTS = {"Noise": sorted(NOISE), "Other varieties": [Kind.EXCLUDED]}
+
+# Of the reviewer, the ticked items, and those to set aside.
+Decider = Callable[[str, list[Item], list[Item]], Batch]
 
 
 def listed(name: str, least_probability: float, limit: int, are_set_aside: bool) -> list[Item]:
@@ -37,7 +42,7 @@ def listed(name: str, least_probability: float, limit: int, are_set_aside: bool)
 def comes_ticked(item: Item, proved: Assessment | None) -> bool:
     if candidates := candidates_of(item):
         return bool(proved and candidates[0].exact_probability >= proved.threshold)
-    return True
+    return item.kind in NOISE
 
 
 def row_of(item: Item) -> dict[str, Any]:
@@ -93,31 +98,52 @@ def ticked_among(items: list[Item], defaults: list[bool]) -> list[Item]:
     return [item for item, row in zip(items, edited, strict=True) if row["Tick"]]
 
 
-def deciding(verdicts: list[tuple[Item, Verdict]], unticked: list[Item]) -> actions.Action:
-    def decide(reviewer: str) -> str:
+def deciding(verdict_on: Callable[[Item], Verdict]) -> Decider:
+    def decide(reviewer: str, ticked: list[Item], unticked: list[Item]) -> Batch:
         skips = [(item, Verdict(Action.SKIP)) for item in unticked]
-        batch = decide_many(session.project(), reviewer, [*skips, *verdicts])
-        remarks = {
-            f"Saved {batch.decided:,} decisions.": True,
-            f"{batch.passed_over:,} were known already, or on a card.": batch.passed_over,
-            f"Set aside {len(unticked):,} unticked.": unticked,
-        }
-        return " ".join(filter(remarks.get, remarks))
+        verdicts = [(item, verdict_on(item)) for item in ticked]
+        return decide_many(session.project(), reviewer, [*skips, *verdicts])
 
     return decide
 
 
-def show_buttons(ticked: list[Item], unticked: list[Item], is_ranked: bool) -> None:
-    if is_ranked:
-        first = "Accept", [(item, bulk.best_of(item)) for item in ticked]
-        second = "Reject", [(item, Verdict(Action.REJECT, "not wanted")) for item in ticked]
-    else:
-        first = "Reject", [(item, Verdict(Action.REJECT, item.kind)) for item in ticked]
-        second = "Flag as real words:", [(item, Verdict(Action.FLAG, NOT_NOISE)) for item in ticked]
-    for (verb, verdicts), looks in ((first, "primary"), (second, "secondary")):
-        text = f"{verb} {len(ticked):,} ticked"
-        action = deciding(verdicts, unticked if looks == "primary" else [])
-        actions.saving_button(text, action, name=verb, type=looks, disabled=not ticked)
+def admit(reviewer: str, ticked: list[Item], unticked: list[Item]) -> Batch:
+    decide_many(session.project(), reviewer, [(item, Verdict(Action.SKIP)) for item in unticked])
+    return admit_items(session.project(), reviewer, ticked)
+
+
+def deciders_for(name: str) -> dict[str, Decider]:
+    """The list's main button, which also sets the unticked rows aside, and its other one."""
+    reject = deciding(lambda _: Verdict(Action.REJECT, "not wanted"))
+    if name in RANKED_LISTS:
+        return {"Accept": deciding(bulk.best_of), "Reject": reject}
+    if name == "Other varieties":
+        return {"Admit to this variety:": admit, "Reject": reject}
+    return {
+        "Reject": deciding(lambda item: Verdict(Action.REJECT, item.kind)),
+        "Flag as real words:": deciding(lambda _: Verdict(Action.FLAG, NOT_NOISE)),
+    }
+
+
+def save(decide: Decider, ticked: list[Item], unticked: list[Item], reviewer: str) -> str:
+    batch = decide(reviewer, ticked, unticked)
+    remarks = {
+        f"Saved {batch.decided:,} decision{'s' * (batch.decided != 1)}.": True,
+        f"{batch.passed_over:,} were known already, or on a card.": batch.passed_over,
+        f"Set aside {len(unticked):,} unticked.": unticked,
+    }
+    return " ".join(filter(remarks.get, remarks))
+
+
+def show_buttons(name: str, ticked: list[Item], unticked: list[Item]) -> None:
+    for is_other, (verb, decide) in enumerate(deciders_for(name).items()):
+        actions.saving_button(
+            f"{verb} {len(ticked):,} ticked",
+            partial(save, decide, ticked, [] if is_other else unticked),
+            name=f"{name}-{verb}",
+            type="secondary" if is_other else "primary",
+            disabled=not ticked,
+        )
 
 
 def show_evidence(pool: Pool, proved: Assessment | None) -> None:
@@ -168,7 +194,7 @@ with st.container():
 
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     chosen = {item.word for item in ticked}
-    show_buttons(ticked, [i for i in items if not (are_set_aside or i.word in chosen)], bool(pool))
+    show_buttons(name, ticked, [i for i in items if not (are_set_aside or i.word in chosen)])
     tick = len(ticked) < len(items)
     actions.button(
         "Tick all" if tick else "Untick all",
