@@ -71,7 +71,8 @@ def conflicts(
         print(*(printable(each.detail) for each in made), sep="\n")
         progress.note(f"To take it back: lexforge undo {made[0].batch}")
     else:
-        print_rows((conflicts.conflict_row(project, each) for each in found), format_)
+        rows = (conflicts.conflict_row(project, each) for each in found)
+        print_rows(rows, format_, ["lemma", "conflict", "holds", "only_ours", "only_theirs"])
 
 
 def conflict_lines(found: Sequence["Conflict"]) -> Iterator[str]:

@@ -56,7 +56,7 @@ class _Merger:
 
     def run(self) -> MergeReport:
         known = {_identity(each): each for each in decisions.load(self.db)}
-        earlier = conflicts.waiting(self.db)
+        earlier = set(conflicts.waiting(self.db))
         log = {each.id: each for each in decisions.load(self.there)}
         standing = {each.id for each in decisions.load(self.there, decisions.VERDICT)}
         for decision in log.values():
@@ -83,6 +83,9 @@ class _Merger:
             self.report.passed_over["undos of decisions that were built on here"] += 1
 
     def _take(self, decision: Decision) -> None:
+        if decision.action is Action.FLAG and verdicts_on(self.db, decision.word):
+            self.report.passed_over["flags on words that are decided here"] += 1
+            return
         if decision.choice.paradigm:
             self._extend(decision)
             return
@@ -172,10 +175,12 @@ class _Merger:
         return _identity(ours) in map(_identity, before)
 
     def _were_retired(self, come: list[Lexeme]) -> bool:
-        """Whether they add a word that was retired here, and that they have not retired too."""
-        struck = decisions.retired_by(self.db, decisions.STANDING) if come else set()
+        """Whether they add a word that was retired here."""
         namesakes = lexemes.by_lemmas(self.db, {x.lemma for x in come}, lexemes.NOT_WITHDRAWN)
-        return bool(self._twins(come, {x: _table(self.db, x) for x in namesakes if x.id in struck}))
+        if not (twins := self._twins(come, {x: _table(self.db, x) for x in namesakes})):
+            return False
+        struck = decisions.retired_by(self.db, decisions.STANDING)
+        return any(each.id in struck for each in twins)
 
     def _dispute(
         self, decision: Decision, gone: list[Lexeme], come: list[Lexeme], ours: list[Lexeme]

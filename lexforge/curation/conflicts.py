@@ -43,7 +43,7 @@ def settle_conflicts(
         raise LexforgeError(f"Keep ours, theirs or both, not {keep!r}.")
     made: list[Decision] = []
     with project.store.writing() as db:
-        waiting = conflicts.waiting(db)
+        waiting = set(conflicts.waiting(db))
         for conflict in some:
             if conflict not in waiting:
                 raise LexforgeError(f"The conflict on {conflict.lemma} was settled meanwhile.")
@@ -56,14 +56,17 @@ def settle_conflicts(
 
 
 def conflict_row(project: Project, conflict: Conflict) -> dict[str, str]:
-    """A line of a listing: each side, with the forms that only it has in their cells."""
+    """A line of a listing: each side, and a few of the forms that only it has in their cells."""
     ours, theirs, (only_ours, only_theirs) = compare_sides(project, conflict)
+    shared = {row[:3] for row in only_ours} & {row[:3] for row in only_theirs}
     return {
         "lemma": conflict.lemma,
         "conflict": conflict.reason,
-        "ours": describe_side(ours) + f": {name_forms(only_ours)}" * bool(only_ours),
-        "theirs": describe_side(theirs) + f": {name_forms(only_theirs)}" * bool(only_theirs),
         "holds": conflict.prevailing.value,
+        "only_ours": name_forms(row for row in only_ours if row[:3] not in shared),
+        "only_theirs": name_forms(row for row in only_theirs if row[:3] not in shared),
+        "ours": describe_side(ours),
+        "theirs": describe_side(theirs),
         "source": conflict.source,
     }
 

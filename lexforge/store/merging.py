@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.source import Source
-from lexforge.store import conflicts, lexemes, paradigms, schema, settings, sources
+from lexforge.store import conflicts, lexemes, lineages, paradigms, schema, settings, sources
 from lexforge.store.conflicts import Conflict
 from lexforge.store.holdings import ANALYSE, Held, Use, held, namesakes, uses
 from lexforge.store.lexemes import NOT_WITHDRAWN, Origin, State
@@ -46,7 +46,7 @@ def save(db: sa.Connection, source: Source, replacing: StoredSource | None) -> C
     revision = settings.next_revision(db, importing=True)
     source_id = sources.save_file(db, source, replacing)
     same_file = replacing is not None and replacing.checksum == source.checksum
-    earlier = conflicts.waiting(db)
+    earlier = set(conflicts.waiting(db))
     changes = Changes()
     changes.changed_paradigms, changes.renamed_paradigms, changes.followers = save_paradigms(
         db, source, source_id, same_file=same_file
@@ -202,12 +202,15 @@ def _sum_up(
     unused = dict(db.execute(query).all())
     used = {id_ for id_, x in before.items() if x.state == State.ACTIVE and not x.lexeme.exclusion}
     known = {each.id for each in changes.taken_upstream}
+    lineage = lineages.of(db)
+    living = {lineage[id_] for id_ in lineage.keys() - unused.keys()}
     went = defaultdict(list)
     for id_ in sorted(used & unused.keys() - known):
         went[before[id_].lexeme[:2]].append(before[id_].lexeme)
     for lexeme in listed:
         if lexeme.id in unused:
-            if unused[lexeme.id] == State.RETIRED and not lexeme.exclusion:
+            is_replaced = lineage.get(lexeme.id) in living
+            if unused[lexeme.id] == State.RETIRED and not (lexeme.exclusion or is_replaced):
                 changes.still_retired.append(lexeme)
         elif lexeme.id in used:
             if before[lexeme.id].source_id is None:

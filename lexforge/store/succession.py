@@ -22,6 +22,7 @@ from lexforge.store.lexemes import NOT_WITHDRAWN, Origin, State
 from lexforge.store.records import Derivation
 
 _table, _lexeme = schema.paradigms, schema.lexemes.c
+_IMPORTED = _lexeme.origin == Origin.IMPORTED.value
 
 
 class ParadigmChanges(NamedTuple):
@@ -96,6 +97,8 @@ class _Succession:
         pairs = [(self.spares[x], self.source.paradigms[self.heirs.get(x, x)]) for x in touched]
         if not kept:
             self.followers.append(chosen)
+            if lineages.ids(self.db, lineages.relatives(each.id), _IMPORTED):
+                return  # an edit of the source's word says nothing of the cells that it left alone
         # Forms that are only gained are nobody's loss, and another cut of the stem is no rival.
         if any(rows_between(old.endings, new.endings).removed for old, new in pairs) and all(
             _same_cut(new, old) for old, new in pairs
@@ -108,6 +111,8 @@ class _Succession:
 
     def extend_again(self, extension: Derivation) -> None:
         name = self.heirs.get(extension.base, extension.base)
+        if name != extension.base and extension.base not in self.source.paradigms:
+            paradigms.update(self.db, paradigms.originals(self.db)[extension.base], None)
         if (base := self.source.paradigms.get(name)) and self.followed.get(extension.base, True):
             added = rows_between(base.endings, [*base.endings, *extension.added]).added
             derivation = Derivation(name, (), added)
@@ -123,10 +128,12 @@ class _Succession:
             paradigms.update(self.db, copy, None)
             return
         base = self.source.paradigms.get(self.heirs.get(old.name, old.name), old)
-        edited = {row[1:3] for row in derivation.removed}
-        gained = rows_between(old.endings, base.endings).added
-        rivals = tuple(row for row in gained if row[1:3] in edited and row not in derivation.added)
-        derivation = Derivation(base.name, derivation.removed + rivals, derivation.added)
+        cells, struck = {x[1:3] for x in derivation.removed}, {x[:3] for x in derivation.removed}
+        known = {row[:3] for row in (*old.endings, *derivation.added)}
+        rivals = {row[:3] for row in base.endings if row[1:3] in cells} - known
+        also = (row for row in base.endings if row[:3] in struck or row[:3] in rivals)
+        removed = (row for row in (*derivation.removed, *also) if row not in copy.endings)
+        derivation = Derivation(base.name, tuple(dict.fromkeys(removed)), derivation.added)
         paradigms.update(self.db, copy, derivation)
         if self.same_file or (set(derivation.applied(base)) == set(copy.endings) and not rivals):
             return

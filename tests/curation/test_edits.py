@@ -145,6 +145,14 @@ def test_another_inflection_keeps_the_yat_and_the_author(hbs):
     assert all('a="ana"' in line and '"yat"' in line for line in diff_lines(hbs))
 
 
+def test_a_corrected_lemma_takes_the_place_of_the_old_one(hbs):
+    (old,) = hbs.lexicon().lookup("selo")
+    table = {"<n><nom>": ["sello"], "<n><gen>": ["sella"]}
+    repairs.save_table(hbs, "ana", repairs.Start(old, old), lemma="sello", table=table)
+    assert diff_lines(hbs)[1:] == ['+<e lm="sello"><i>sell</i><par n="sel/o__n"/></e>']
+    assert as_it_is_now(hbs, old).lemma == "sello"
+
+
 def test_saving_an_untouched_table_is_refused(hbs):
     for lexeme in hbs.lexicon().lexemes:
         cells = table_of(lexeme, hbs.lexicon())

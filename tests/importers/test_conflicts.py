@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import lexforge
-from lexforge import LexforgeError, add_lexeme, list_conflicts, settle_conflicts, undo
+from lexforge import LexforgeError, Project, add_lexeme, list_conflicts, settle_conflicts, undo
 from lexforge.curation import repairs
 from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.opinions import settle
@@ -16,6 +16,7 @@ from lexforge.demo import SAMPLE
 from lexforge.formats.dix.writing import dix_bytes, dix_diff
 from lexforge.lexicon import Row
 from lexforge.store.decisions import Action
+from tests.review.test_screens import Workbench, quick_fingers  # noqa: F401
 
 ORIGINAL = (SAMPLE / "hr.dix").read_text("utf-8")
 
@@ -75,6 +76,7 @@ def test_words_that_both_sides_changed_stay_ours_until_someone_settles(project, 
     }
     words, ours = "bolnica knjižnicom knjižnicem", ["knjižnicem"]
     assert known(project, words) == ours
+    assert "2 unsettled conflict" in lexforge.export(project, "diff", "out.diff").warnings[0]
     made = settle_conflicts(project, list_conflicts(project), keep)
     assert known(project, words) == (ours if keep == "ours" else ["bolnica", "knjižnicom"])
     assert bool(dix_diff(project)) == (keep == "ours") and not list_conflicts(project)
@@ -131,6 +133,15 @@ def test_an_edited_word_follows_corrections_of_its_other_cells(project):
     assert known(project, "prozorom prozorem prozoram") == ["prozorem"]
 
 
+def test_a_form_added_to_a_word_is_no_objection_to_corrections_of_its_paradigm(project):
+    repairs.add_form(
+        project, "ana", project.lexicon().lookup("most")[0], "mosti", ["<n><mi><pl><nom>"]
+    )
+    changes = upstream(project, with_ending(ORIGINAL, "grad__n", "om", "em"))
+    assert not (changes.conflicts or changes.still_retired)
+    assert known(project, "mosti mostom mostem") == ["mosti", "mostem"]
+
+
 def test_our_edits_come_back_from_upstream_without_a_conflict(project):
     lexforge.change(project, "most", replace=("mostom", "mostem"))
     lexforge.change(project, "čovjek", replace=("ljudima", "qljudima"))
@@ -161,6 +172,35 @@ def test_a_word_that_both_sides_added_is_not_doubled_but_a_homonym_is_no_conflic
     assert [len(project.lexicon().lookup(x)) for x in ("romobil", "bit")] == [1, 2]
 
 
+def test_an_edit_of_a_table_gets_newer_frequencies_and_meets_a_newer_form(stored_anywhere):
+    def table(dative, count):
+        rows = [("žena", "n", count), ("žene", "g", 2), (dative, "d", 1)]
+        return "form\tlemma\tmsd\tfrequency\n" + "".join(
+            f"{f}\tžena\tNcfs{c}\t{n}\n" for f, c, n in rows
+        )
+
+    stored = stored_anywhere
+    stored.put(table("ženy", 5))
+    with Project(stored.location) as project:
+        lexforge.change(project, "žena", replace=("ženy", "ženi"))
+    assert not stored.put(table("ženy", 9)).changes.conflicts
+    assert stored.details("žena")[0].of_row("žena", "Ncfsn") == {"frequency": 9}
+    assert "žena" in reasons(stored.put(table("ženu", 9)).changes)
+    assert [row[0] for row in stored.rows()] == ["žena", "žene", "ženi"]
+    stored.put(table("ženi", 9))
+    with Project(stored.location) as project:
+        assert not list_conflicts(project) and stored.lemmas() == ["žena"]
+
+
+def test_the_workbench_shows_both_sides_and_settles(project):
+    lexforge.change(project, "most", replace=("mostom", "mostam"))
+    upstream(project, moved(ORIGINAL, "most", "most", "prozor__n"))
+    bench = Workbench("conflicts")
+    assert "changed here, changed there" in bench.text and "mostam" in bench.text
+    assert "No conflict is waiting" in bench.press("Keep theirs")
+    assert known(project, "mostam mosti") == ["mosti"]
+
+
 def test_an_export_does_not_write_over_lines_that_were_never_imported(project):
     upstream(project, f"{ORIGINAL}\n")
     for lemma in ("romobil", "skuter"):  # its own earlier export is no obstacle
@@ -185,7 +225,7 @@ def test_the_commands_rehearse_list_and_settle(project, run):
     assert "1 conflict" in rehearsal.stderr and project.version() == version
 
     assert "bolnica: retired here, changed there" in run("import", "hr.dix").stdout
-    assert "no such word" in run("conflicts").stdout
+    assert re.search("ours +- +bolnica, bolnice", run("conflicts").stdout)
     run("conflicts", "bolnica", "--keep", "theirs")
     assert "bolnico" in project.lexicon()
 

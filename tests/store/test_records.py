@@ -1,10 +1,15 @@
 import json
 
 import pytest
+from alembic import command
+from alembic.config import Config
 
+import lexforge
+from lexforge.curation.browsing import history_of
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Entry, Lexeme, Row
 from lexforge.ranking.records import Candidate, Prediction
+from lexforge.store.database import MIGRATIONS
 from lexforge.store.records import Choice, dumps
 
 MILK = Lexeme("mlijeko", "n", (Entry("ml", "ml", "o__n", ("yat", Row("k", "k")), True, False),))
@@ -26,3 +31,20 @@ def test_unknown_fields_are_passed_over_and_a_newer_format_is_refused():
     assert Prediction.from_json(json.dumps(stored)) == prediction
     with pytest.raises(LexforgeError, match="newer lexforge"):
         Prediction.from_json(json.dumps(stored | {"format": 2}))
+
+
+def test_an_edit_of_an_older_store_gets_its_history_and_frequencies_back(store_location, tmp_path):
+    rows = "form\tlemma\tmsd\tfrequency\nžena\tžena\tNcfsn\t7\nženy\tžena\tNcfsg\t5\n"
+    (tmp_path / "words.tsv").write_text(rows)
+    lexforge.import_lexicon(["words.tsv"], language="hr", store=store_location)
+    with lexforge.Project(store_location) as project:
+        for forms in (("ženy", "ženi"), ("ženi", "žene")):
+            lexforge.change(project, "žena", replace=forms)
+        with project.store.writing() as db:
+            db.exec_driver_sql("DELETE FROM details WHERE lexeme_id > 1")
+            config = Config(attributes={"connection": db})
+            config.set_main_option("script_location", str(MIGRATIONS))
+            command.downgrade(config, "0006")
+    with lexforge.Project(store_location) as project:
+        _, details, decisions = history_of(project, project.lexicon().lookup("žena")[0])
+    assert details.of_row("žena", "Ncfsn") == {"frequency": 7} and len(decisions) == 2

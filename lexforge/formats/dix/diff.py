@@ -14,7 +14,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     patch = dix_patch(state)
     with writing(path) as stream:
         stream.write(patch)
-    return ExportReport(state.edits.size, "changed lexemes")
+    return state.report()
 
 
 def dix_patch(state: DixState) -> bytes:

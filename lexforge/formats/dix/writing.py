@@ -13,7 +13,8 @@ from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import check_unchanged, remember_written, uncompressed, writing
 from lexforge.lexicon import Lexicon
 from lexforge.project import Project
-from lexforge.store import sources
+from lexforge.store import conflicts, sources
+from lexforge.store.conflicts import Side
 
 _EMPTY_DICTIONARY = """\
 <?xml version="1.0" encoding="UTF-8"?>
@@ -37,6 +38,17 @@ class DixState:
             self.content, self.edits = sources.dix_content(db), sources.dix_edits(db)
         self.name = uncompressed(source.name) if source else f"{self.language.code}.dix"
         self.path = _path_in_diff(source.path, project) if source and source.path else self.name
+
+    def report(self) -> ExportReport:
+        if not self.content:
+            return ExportReport(len(self.edits.added), "lexemes")
+        with self.project.store.reading() as db:
+            ours = [each.lemma for each in conflicts.waiting(db) if each.prevailing is Side.OURS]
+        warning = (
+            f"This has our side of {len(ours):,} unsettled conflict(s), such as "
+            f"{', '.join(ours[:5])}. Before you send it, see: lexforge conflicts"
+        )
+        return ExportReport(self.edits.size, "changed lexemes", warnings=[warning] * bool(ours))
 
     def edited_content(self) -> bytes:
         if self.content and not self.edits.size:
@@ -76,9 +88,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
         stream.write(content)
     if is_source:
         remember_written(project, content)
-    if state.content:
-        return ExportReport(state.edits.size, "changed lexemes")
-    return ExportReport(len(state.edits.added), "lexemes")
+    return state.report()
 
 
 def dix_bytes(project: Project) -> bytes:
