@@ -12,7 +12,8 @@ import time
 from pathlib import Path
 
 from benchmarks.timing import LEXFORGE, SHARED, measure
-from lexforge.segmentation.evaluation import Attempt, folds_of, predict, score, unseen_in
+from lexforge.project import Project
+from lexforge.segmentation.evaluation import folds_of, predict, score, unseen_in
 from lexforge.segmentation.formats import read_segmentations
 from lexforge.segmentation.options import Kind, Options, Split
 from lexforge.segmentation.segmenter import train_segmenter
@@ -41,8 +42,7 @@ def report(name, pairs):
 
 def report_both_ways(name, segmenter, gold):
     report(name, predict(segmenter, gold))
-    apart = segmenter.segment([each.word for each in gold], together=False)
-    report(f"{name}, apart", list(map(Attempt, gold, apart)))
+    report(f"{name}, as relatives", predict(segmenter, gold, None, [each.word for each in gold]))
 
 
 def russian(folder, default):
@@ -73,19 +73,33 @@ def pretrained(kind):
     report("part of cs-dev", predict(trained(training, Options(kind, passes)), test))
 
 
-def unsupervised(*_):
-    """Bare Czech words stand in for a lexicon, which would also give the endings."""
-    report("cs-dev", predict(trained(data("cs-train"), Options(Kind.UNSUPERVISED)), data("cs-dev")))
+def russian_store(folder):
+    if not (store := folder / "ru.db").exists():
+        source = SHARED / "data/lexicons/apertium-rus.dix.xz"
+        measure([*LEXFORGE, "--store", store, "import", source, "--language", "ru"])
+    return store
+
+
+def unsupervised(folder, _):
+    """With apertium-rus, and with bare Czech words in place of a lexicon."""
+    options = Options(Kind.UNSUPERVISED)
+    with Project(russian_store(folder)) as project:
+        segmenter = train_segmenter([], options, project.lexicon())
+        report("ru-test", predict(segmenter, data("ru-test"), project.lexicon()))
+    report("cs-dev", predict(trained(data("cs-train"), options), data("cs-dev")))
 
 
 def speed(folder, _):
-    """Whole commands, on the test words and on the training words with a letter in front."""
+    """Whole commands, on the test words and on the training words with letters in front."""
     words = [each.word for each in data("ru-test")]
-    words += ["о" + each.word for each in data("ru-train")]
-    for size in (1, 4000, len(words)):
-        command = [*LEXFORGE, "segmenter", "segment", folder / "ru.segmenter", *words[:size]]
-        cost = measure([*command, "--format", "jsonl"])
-        print(f"{size:,} words: {cost}, {size / cost.seconds:,.0f} words a second")
+    words += [prefix + each.word for prefix in ("о", "за", "не") for each in data("ru-train")]
+    command = ["segmenter", "segment", folder / "ru.segmenter", "--format", "jsonl"]
+    for store in ([], ["--store", russian_store(folder)]):
+        for size in (1, 4000, 100_000):
+            (folder / "words.txt").write_text("\n".join(words[:size]), "utf-8")
+            piped = ["sh", "-c", 'exec "$@" < "$0"', folder / "words.txt"]
+            cost = measure([*piped, *LEXFORGE, *store, *command])
+            print(f"{size:,} words, {'with' if store else 'no'} lexicon: {cost}")
 
 
 TASKS = {

@@ -33,6 +33,9 @@ EncoderOption = Annotated[str, typer.Option(metavar="NAME|FOLDER", help="For ber
 LexiconOption = Annotated[
     bool, typer.Option("--lexicon/--no-lexicon", help="Use the store, if there is one.")
 ]
+RelativesOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Unsegmented words, which help to find roots.")
+]
 
 
 @app.command()
@@ -55,6 +58,7 @@ def train(
     ] = True,
     seed: SeedOption = 0,
     lexicon: LexiconOption = True,
+    relatives: RelativesOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Train a segmenter: lexforge segmenter train words.tsv -o sl.segmenter"""
@@ -65,13 +69,18 @@ def train(
     check_target(output)
     read = read_words if kind is Kind.UNSUPERVISED else read_segmentations
     examples = [each for path in files or () for each in read(path, encoding)]
+    others = dict.fromkeys(_words(relatives, encoding), 1)
     project = optional_project(context) if lexicon else None
-    if project and kind is not Kind.UNSUPERVISED:
+    if project and kind is Kind.UNSUPERVISED:
+        from lexforge.segmentation.linking import corpus_words
+
+        others |= corpus_words(project)
+    elif project:
         from lexforge.segmentation.corrections import training_data
 
         examples = training_data(project, examples)
     options = Options(kind, passes, members, seed, encoder, whole_word, rate)
-    train_segmenter(examples, options, project.lexicon() if project else None).save(output)
+    train_segmenter(examples, options, project.lexicon() if project else None, others).save(output)
     say(f"Wrote {output}")
 
 
@@ -83,9 +92,10 @@ def segment(
     format_: FormatOption = Format.TABLE,
     together: Annotated[
         bool,
-        typer.Option("--together/--apart", help="Let the words help to find each other's roots."),
-    ] = True,
+        typer.Option("--together/--apart", help="Take the given words as relatives too."),
+    ] = False,
     lexicon: LexiconOption = True,
+    relatives: RelativesOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Cut words into morphs: lexforge segmenter segment sl.segmenter pisatelj"""
@@ -93,8 +103,10 @@ def segment(
     from lexforge.segmentation.segmenter import load_segmenter
 
     segmenter = load_segmenter(model)
-    given = given_words(words, encoding)
-    found = segmenter.segment(given, _lexicon(context, lexicon), together=together)
+    given, others = given_words(words, encoding), _words(relatives, encoding)
+    found = segmenter.segment(
+        given, _lexicon(context, lexicon), relatives=others, together=together
+    )
     mark = {"unsupervised": True} if segmenter.kind is Kind.UNSUPERVISED else {}
     print_morphs((as_record(each) | mark for each in found), format_)
 
@@ -118,6 +130,7 @@ def evaluate(
     encoder: EncoderOption = DEFAULT_ENCODER,
     seed: SeedOption = 0,
     lexicon: LexiconOption = True,
+    relatives: RelativesOption = None,
     format_: FormatOption = Format.TABLE,
     encoding: EncodingOption = "utf-8",
 ) -> None:
@@ -128,15 +141,16 @@ def evaluate(
 
     if predicted and is_model(gold):
         gold, predicted = predicted, gold
-    words = read_segmentations(gold, encoding)
+    words, others = read_segmentations(gold, encoding), _words(relatives, encoding)
     if unseen:
         words = evaluation.unseen_in(read_segmentations(unseen, encoding), words)
     if predicted is None:
         options = Options(kind, passes, seed=seed, encoder=encoder)
         parts = evaluation.folds_of(words, folds, split, seed)
-        pairs = evaluation.cross_validate(parts, options, _lexicon(context, lexicon))
+        pairs = evaluation.cross_validate(parts, options, _lexicon(context, lexicon), others)
     elif is_model(predicted):
-        pairs = evaluation.predict(load_segmenter(predicted), words, _lexicon(context, lexicon))
+        model = load_segmenter(predicted)
+        pairs = evaluation.predict(model, words, _lexicon(context, lexicon), others)
     else:
         pairs = evaluation.pair_up(words, read_segmentations(predicted, encoding))
 
@@ -173,6 +187,12 @@ def convert(
     from lexforge.segmentation.formats import format_lines, read_segmentations
 
     sys.stdout.write("".join(format_lines(read_segmentations(file, encoding), to)))
+
+
+def _words(path: Path | None, encoding: str) -> list[str]:
+    from lexforge.segmentation.formats import read_words
+
+    return [each.word for each in read_words(path, encoding)] if path else []
 
 
 def _lexicon(context: typer.Context, wanted: bool) -> "Lexicon | None":

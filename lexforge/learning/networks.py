@@ -44,11 +44,11 @@ def explaining_gpu_memory() -> Iterator[None]:
         ) from None
 
 
-def mixed_precision() -> torch.autocast:
+def mixed_precision(wanted: bool = True) -> torch.autocast:
     """Multiply matrices in bfloat16 on a processor with instructions for it: twice as fast."""
     # Only a recent torch can tell.
     abilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
-    return torch.autocast("cpu", torch.bfloat16, enabled=bool(abilities.get("avx512_bf16")))
+    return torch.autocast("cpu", torch.bfloat16, wanted and bool(abilities.get("avx512_bf16")))
 
 
 def infer(predict: Callable[[Input], Output], batches: Iterable[Input]) -> Iterator[Output]:

@@ -18,15 +18,20 @@ class Segmenter(ABC):
     typed: bool
 
     def segment(
-        self, words: Sequence[str], lexicon: Lexicon | None = None, *, together: bool = True
+        self,
+        words: Sequence[str],
+        lexicon: Lexicon | None = None,
+        *,
+        relatives: Iterable[str] = (),
+        together: bool = False,
     ) -> list[Segmentation]:
         """A segmentation that spells each word. One of over MAX_LETTERS letters is left whole.
 
-        The default kind finds a new root by the words that share it: those of the lexicon, and,
-        if `together`, the other words given here.
+        The default kind finds a new root by the words that share it: the lexicon's lemmas and
+        the `relatives`. The words given here count among those only if `together`.
         """
         distinct = [word for word in dict.fromkeys(words) if 0 < len(word) <= MAX_LETTERS]
-        relatives = plain_words(words) if together else ()
+        relatives = plain_words([*relatives, *words] if together else relatives)
         found = dict(zip(distinct, self._segment(distinct, lexicon, relatives), strict=True))
         if too_long := sum(len(word) > MAX_LETTERS for word in words):
             progress.note(f"Left {too_long:,} word(s) of over {MAX_LETTERS} letters whole.")

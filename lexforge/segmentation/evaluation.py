@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -52,9 +52,13 @@ def pair_up(gold: Sequence[Segmentation], predicted: Sequence[Segmentation]) -> 
 
 
 def predict(
-    segmenter: Segmenter, gold: Sequence[Segmentation], lexicon: Lexicon | None = None
+    segmenter: Segmenter,
+    gold: Sequence[Segmentation],
+    lexicon: Lexicon | None = None,
+    relatives: Iterable[str] = (),
 ) -> list[Attempt]:
-    return list(map(Attempt, gold, segmenter.segment([each.word for each in gold], lexicon)))
+    found = segmenter.segment([each.word for each in gold], lexicon, relatives=relatives)
+    return list(map(Attempt, gold, found))
 
 
 def unseen_in(training: Iterable[Segmentation], gold: Sequence[Segmentation]) -> list[Segmentation]:
@@ -140,14 +144,17 @@ def folds_of(
 
 
 def cross_validate(
-    folds: Iterable[Fold], options: Options, lexicon: Lexicon | None = None
+    folds: Iterable[Fold],
+    options: Options,
+    lexicon: Lexicon | None = None,
+    relatives: Collection[str] = (),
 ) -> list[Attempt]:
     """Train on each fold, and pool the predictions for its test words."""
     pairs: list[Attempt] = []
     for number, (training, test) in enumerate(folds, 1):
         progress.note(f"Fold {number}: {len(training):,} training and {len(test):,} test words.")
         if test:
-            pairs += predict(train_segmenter(training, options, lexicon), test, lexicon)
+            pairs += predict(train_segmenter(training, options, lexicon), test, lexicon, relatives)
     return pairs
 
 

@@ -1,13 +1,14 @@
 """Carrying a lemma's morphs over to its other forms, through the paradigm."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from operator import methodcaller
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from lexforge.lexicon import Lexeme, Lexicon
+from lexforge.lexicon import Lexeme, Lexicon, Paradigm
 from lexforge.segmentation.model import (
     ENDING,
     POSTFIX,
@@ -26,26 +27,29 @@ class SegmentedForm(NamedTuple):
     tag: str
 
 
-def lemma_ending(lexeme: Lexeme, lexicon: Lexicon) -> str:
-    """The inflectional ending of the lemma: "a" of "ruka", but nothing of "vuk" or "pisac".
+class LemmaParts(NamedTuple):
+    stem: str
+    ending: str = ""
+    postfix: str = ""  # it follows the ending: мы-ть-ся
+
+
+def split_lemma(lexeme: Lexeme, lexicon: Lexicon) -> LemmaParts:
+    """The inflectional ending of "ruka" is "a", but "vuk" and "pisac" have none.
 
     A paradigm's own endings are longer, because they hold the alternations: ru/ka, vu/k, pis/ac.
     """
-    for entry in lexeme.entries:
-        paradigm = lexicon.paradigm(entry.paradigm)
-        for tail in (lexeme.lemma[cut:] for cut in range(len(lexeme.lemma) + 1)):
-            if any(row.lemma == tail for row in paradigm.by_form.get(tail, ())):
-                # A noun's paradigm may also hold its possessive, under another lemma.
-                own = frozenset([row.form for row in paradigm.endings if row.lemma == tail])
-                ending = _changing_end(tail, own)
-                return ending if ending != lexeme.lemma else ""
-    return ""
+    lemma = lexeme.lemma
+    for row, paradigm, _ in lexicon.stems([lexeme]):
+        if lemma.startswith(row.form) and lemma.startswith(row.lemma):
+            tails = lemma.removeprefix(row.form), lemma.removeprefix(row.lemma)
+            if (tail := _split_tail(lexicon.paradigm(paradigm), *tails)) and row.form + tail.stem:
+                return tail._replace(stem=row.form + tail.stem)
+    return LemmaParts(lemma)
 
 
 def segment_forms(lexeme: Lexeme, lexicon: Lexicon, lemma: Segmentation) -> Iterator[SegmentedForm]:
     """Segment each row of the lexeme's table as its lemma is segmented."""
-    inflection_start = len(lexeme.lemma) - len(lemma_ending(lexeme, lexicon))
-    parts = _Parts.of(lemma.morphs, inflection_start)
+    parts = _LemmaMorphs.of(lemma.morphs, len(split_lemma(lexeme, lexicon).stem))
     done: dict[str, Segmentation] = {
         lexeme.lemma: Segmentation(lemma.morphs, confidence=lemma.confidence)
     }
@@ -63,13 +67,13 @@ def segment_forms(lexeme: Lexeme, lexicon: Lexicon, lemma: Segmentation) -> Iter
                 yield SegmentedForm(done[form], tag)
 
 
-class _Parts(NamedTuple):
+class _LemmaMorphs(NamedTuple):
     stem: Sequence[Morph]
     postfix: str  # it follows the ending: мыть-ся
     writes_zero: bool
 
     @classmethod
-    def of(cls, morphs: Sequence[Morph], inflection_start: int) -> "_Parts":
+    def of(cls, morphs: Sequence[Morph], inflection_start: int) -> "_LemmaMorphs":
         stem, postfix = list(morphs), ""
         if len(spans_of(stem)) > 1 and stem[-1].type == POSTFIX:
             postfix = stem.pop().text
@@ -123,15 +127,22 @@ def _stem_of(form: str, morphs: Sequence[Morph]) -> Sequence[Morph]:
 
 
 @lru_cache(maxsize=10_000)
-def _changing_end(tail: str, others: frozenset[str]) -> str:
-    """The end of a lemma's tail that most of the paradigm's other tails replace."""
-    kept = max(
-        length
-        for length in range(len(tail) + 1)
-        if sum(other.startswith(tail[:length]) for other in others) * 2 > len(others)
-    )
+def _split_tail(paradigm: Paradigm, tail: str, lemma_tail: str) -> LemmaParts | None:
+    """The ending is the part of the lemma's tail that most of the paradigm's tails replace."""
+    # A noun's paradigm may also hold its possessive, under another lemma.
+    others = {row.form for row in paradigm.endings if row.lemma == lemma_tail}
+    if tail not in others:
+        return None
+
+    def in_most(test: Callable[[str], bool]) -> bool:
+        return sum(map(test, others)) * 2 > len(others)
+
+    cuts = range(len(tail) + 1)
+    kept = max(n for n in cuts if in_most(methodcaller("startswith", tail[:n])))
+    end = min(n for n in cuts if n >= kept and in_most(methodcaller("endswith", tail[n:])))
+    if kept < end < len(tail) - 1:
+        return LemmaParts(tail[:kept], tail[kept:end], tail[end:])
     # A consonant that most forms keep is the stem's, after a fleeting vowel: pis-ac, pis-ca.
-    surviving = sum(tail[-1:] in other[kept:] for other in others)
-    if kept == len(tail) or (surviving * 2 > len(others) and not is_vowel(tail[-1])):
-        return ""
-    return tail[kept:]
+    if kept < len(tail) and not is_vowel(tail[-1]) and in_most(lambda x: tail[-1] in x[kept:]):
+        return LemmaParts(tail)
+    return LemmaParts(tail[:kept], tail[kept:])

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lexforge.counting import word_counts
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.model import word_class_of
@@ -18,6 +19,8 @@ from lexforge.store.lexemes import Condition
 from lexforge.store.segmentations import BY_PEOPLE, REVIEWED, Origin
 from lexforge.tagsets import tagset_of
 from lexforge.tagsets.attributes import CATEGORY
+
+MAX_CORPUS_WORDS = 200_000
 
 
 class LinkReport(NamedTuple):
@@ -56,8 +59,15 @@ def link_unsupervised(project: Project) -> LinkReport:
             "A trained model has segmented this lexicon, and unsupervised segmentations would "
             "replace its work. Name a model: lexforge segmenter link MODEL"
         )
-    segmenter = train_segmenter([], Options(Kind.UNSUPERVISED), project.lexicon())
-    return link_model(project, segmenter, "Morfessor")
+    options = Options(Kind.UNSUPERVISED)
+    segmenter = train_segmenter([], options, project.lexicon(), corpus_words(project))
+    return link_model(project, segmenter, "derivational pairs")
+
+
+def corpus_words(project: Project) -> dict[str, int]:
+    """The counts of the corpus's commonest words, but for names."""
+    counts = word_counts(project).select("form", "count").head(MAX_CORPUS_WORDS).iter_rows()
+    return {form: count for form, count in counts if form.isalpha() and form == form.lower()}
 
 
 def link_gold(project: Project, gold: Sequence[Segmentation], name: str) -> LinkReport:

@@ -1,13 +1,13 @@
 """Training and loading a segmenter of any kind."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexforge.files.models import load_model, unpacking
 from lexforge.learning import require
 from lexforge.lexicon import Lexicon
-from lexforge.segmentation.base import FORMAT, MODEL_KIND, Segmenter, lemmas_of
+from lexforge.segmentation.base import FORMAT, MODEL_KIND, Segmenter, lemmas_of, plain_words
 from lexforge.segmentation.model import Segmentation
 from lexforge.segmentation.options import Kind, Options
 from lexforge.segmentation.unsupervised import Unsupervised
@@ -20,12 +20,18 @@ def train_segmenter(
     examples: Sequence[Segmentation],
     options: Options | None = None,
     lexicon: Lexicon | None = None,
+    relatives: Mapping[str, int] | None = None,
 ) -> Segmenter:
-    """Learn all layers that the examples have. The unsupervised kind reads only their words."""
-    options = options or Options()
+    """Learn all layers that the examples have. The unsupervised kind reads only their words.
+
+    `relatives` are unsegmented words of the language, each with its count.
+    """
+    options, relatives = options or Options(), relatives or {}
     if options.kind is Kind.UNSUPERVISED:
-        return Unsupervised.train([each.word for each in examples], lexicon, options.seed)
-    return _supervised(options.kind).train(examples, options, lemmas_of(lexicon))
+        return Unsupervised.train({each.word: 1 for each in examples} | dict(relatives), lexicon)
+    return _supervised(options.kind).train(
+        examples, options, lemmas_of(lexicon) | plain_words(relatives)
+    )
 
 
 def load_segmenter(path: Path | str) -> Segmenter:

@@ -1,9 +1,11 @@
-"""A start without training data: endings from the paradigms, and Morfessor on the stems."""
+"""A start without training data: endings from the paradigms, and affixes from derivational pairs.
+
+These give the first counts of a hidden Markov model over whole morphs, which then improves itself.
+"""
 
 import math
-import random
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -14,41 +16,45 @@ from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files.models import SavedModel
 from lexforge.learning.arrays import IMPOSSIBLE, Scores
+from lexforge.learning.hashing import HashedStrings, HashIndex
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.segmentation.base import Segmenter, is_plain_word, plain_words
-from lexforge.segmentation.inflected import lemma_ending, segment_forms
+from lexforge.segmentation.contexts import hash_spans
+from lexforge.segmentation.derivation import derive
+from lexforge.segmentation.inflected import LemmaParts, segment_forms, split_lemma
 from lexforge.segmentation.labels import Label
 from lexforge.segmentation.lattice import Lattice, best_morphs
 from lexforge.segmentation.model import (
     ENDING,
+    MIN_ROOT_LETTERS,
+    POSTFIX,
     PREFIX,
     ROOT,
     SUFFIX,
     Morph,
     Segmentation,
     fold_case,
-    with_guessed_types,
 )
 from lexforge.segmentation.options import Kind
 from lexforge.segmentation.spans import all_spans
 
-MAX_STEMS = 20_000  # Morfessor learns from a sample: affixes are frequent
-MORFESSOR_PASSES = 3
-MIN_AFFIX_SHARE, MIN_AFFIX_STEMS, MIN_ROOT_LETTERS = 0.002, 3, 3
+MIN_AFFIX_SHARE, MIN_AFFIX_STEMS = 0.001, 3
 MIN_ENDING_SHARE = 0.01
 NEW_ROOT_LETTER_COST = 3.0
-LETTERS_AT_ONCE = 4000
+LETTERS_AT_ONCE = 8000
 
-_TYPES = (PREFIX, ROOT, SUFFIX, ENDING)
+HYPHEN = Morph("-", "HYPH")
+_TYPES = (PREFIX, ROOT, SUFFIX, ENDING, POSTFIX)
 _LABELS = [Label(each) for each in _TYPES]
 _NO = IMPOSSIBLE
-# To a prefix, a root, a suffix, an ending and the end of the word.
+# To a prefix, a root, a suffix, an ending, a postfix and the end of the word.
 _TRANSITIONS = (
-    (-2.0, 0.0, _NO, _NO, _NO),  # from a prefix
-    (_NO, -5.0, -0.5, 0.0, 0.0),  # from a root
-    (_NO, -6.0, -1.0, 0.0, 0.0),  # from a suffix
-    (_NO, _NO, _NO, _NO, 0.0),  # from an ending
-    (-1.0, 0.0, _NO, _NO, _NO),  # from the start of the word
+    (-2.0, 0.0, _NO, _NO, _NO, _NO),  # from a prefix
+    (_NO, -5.0, -0.5, 0.0, _NO, 0.0),  # from a root
+    (_NO, -6.0, -1.0, 0.0, _NO, 0.0),  # from a suffix
+    (_NO, _NO, _NO, _NO, -2.0, 0.0),  # from an ending
+    (_NO, _NO, _NO, _NO, _NO, 0.0),  # from a postfix
+    (-1.0, 0.0, _NO, _NO, _NO, _NO),  # from the start of the word
 )
 
 
@@ -59,29 +65,32 @@ class Unsupervised(Segmenter):
     typed = True
 
     @classmethod
-    def train(cls, words: Sequence[str], lexicon: Lexicon | None, seed: int) -> Self:
-        """Learn from a lexicon's stems, or else from whole words."""
-        stems, endings = plain_words(words), Counter[str]()
+    def train(cls, words: Mapping[str, int], lexicon: Lexicon | None) -> Self:
+        """Learn from a lexicon's stems and from further words, each with its count."""
+        lexemes = [each for each in lexicon.lexemes if is_plain_word(each.lemma)] if lexicon else []
+        # Names would teach it the pieces of other languages.
+        common = [each for each in lexemes if each.lemma.islower()] or lexemes
+        stems, endings = set(), Counter[Morph]()
         if lexicon:
-            lexemes = [each for each in lexicon.lexemes if is_plain_word(each.lemma)]
-            # Names would teach it the pieces of other languages.
-            common = [each for each in lexemes if each.lemma.islower()] or lexemes
-            if stems and common:
-                progress.note(
-                    f"Learning from the store's stems. For the {len(stems):,} given words "
-                    "instead, add --no-lexicon."
-                )
-            stems = plain_words(_split_lemma(each, lexicon)[0] for each in common) or stems
+            stems = plain_words(split_lemma(each, lexicon).stem for each in common)
             endings = _count_endings(common, lexicon)
-        if not stems:
+        attested = _guessed_stems(words, endings)
+        if not (stems := stems or set(attested)):
             raise LexforgeError("There are no words to learn from. Give a word list or a store.")
+        with progress.task("Pairing stems"):
+            derived = derive(dict.fromkeys(stems, 0) | attested)
+        model = cls._counting([derived[stem] for stem in stems], endings)
+        improved = model._decode(stems, with_endings=False).values()
+        return cls._counting([each.morphs for each in improved], endings)
 
-        guessed = with_guessed_types(_morfessor(stems, seed))
-        found = Counter(morph for each in guessed for morph in each.morphs)
-        counts: dict[str, dict[str, int]] = {each: {} for each in _TYPES} | {ENDING: dict(endings)}
-        least = max(MIN_AFFIX_STEMS, MIN_AFFIX_SHARE * len(guessed))
-        for (text, kind), count in found.items():
-            if len(text) >= MIN_ROOT_LETTERS if kind == ROOT else count >= least:
+    @classmethod
+    def _counting(cls, stems: Collection[Sequence[Morph]], endings: Counter[Morph]) -> Self:
+        counts: dict[str, dict[str, int]] = {each: {} for each in _TYPES}
+        least = max(MIN_AFFIX_STEMS, MIN_AFFIX_SHARE * len(stems))
+        found = Counter(morph for morphs in stems for morph in morphs if morph != HYPHEN)
+        for (text, kind), count in sorted((found + endings).items()):
+            # A root of one stem is left out, or that stem could never be cut in a better way.
+            if count >= (2 if kind == ROOT else least):
                 counts[kind][text] = count
         return cls(counts)
 
@@ -96,55 +105,60 @@ class Unsupervised(Segmenter):
         self, words: list[str], lexicon: Lexicon | None, relatives: Collection[str]
     ) -> list[Segmentation]:
         found = self._through_paradigms(words, lexicon) if lexicon else {}
-        unknown = [word for word in words if word not in found]
-        found |= self._decode(unknown, with_endings=True)
+        found |= self._decode([word for word in words if word not in found], with_endings=True)
         return [found[word] for word in words]
 
     def _through_paradigms(self, words: list[str], lexicon: Lexicon) -> dict[str, Segmentation]:
         owners = {word: lexeme for word in words if (lexeme := _owner(word, lexicon))}
-        parts = {lexeme: _split_lemma(lexeme, lexicon) for lexeme in owners.values()}
-        stems = self._decode({stem for stem, _ in parts.values()}, with_endings=False)
+        parts = {word: split_lemma(lexeme, lexicon) for word, lexeme in owners.items()}
+        stems = self._decode({each.stem for each in parts.values()}, with_endings=False)
         found = {}
         for word, lexeme in owners.items():
-            stem, ending = parts[lexeme]
-            morphs = stems[stem].morphs + ((Morph(ending, ENDING),) if ending else ())
+            stem = stems[parts[word].stem]
+            morphs = stem.morphs + _inflection(parts[word])
             if word != lexeme.lemma:
                 forms = segment_forms(lexeme, lexicon, Segmentation(morphs))
                 same = (each for each, _ in forms if fold_case(each.word) == fold_case(word))
                 if not (form := next(same, None)):
                     continue
                 morphs = form.respelt(word).morphs
-            found[word] = stems[stem]._replace(morphs=morphs)
+            found[word] = stem._replace(morphs=morphs)
         return found
 
-    def _decode(self, words: Iterable[str], *, with_endings: bool) -> dict[str, Segmentation]:
-        listed = list(words)
-        transitions = np.array(_TRANSITIONS)
+    def _decode(self, words: Collection[str], *, with_endings: bool) -> dict[str, Segmentation]:
+        transitions = np.array(_TRANSITIONS, np.float32)
         if not with_endings:
             transitions[:, _TYPES.index(ENDING)] = IMPOSSIBLE
-        rows, table = self._scores
+        index, table = self._scores
 
-        def scorer(batch: list[str]) -> Lattice:
+        def lattice(batch: list[str]) -> Lattice:
+            scores = table[index.find(hash_spans(batch, contexts=1)[..., 0])]
             starts, ends = all_spans(len(batch[0]))
-            spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
-            known = table[np.array([[rows.get(w[i:j], -1) for i, j in spans] for w in batch])]
-            lengths = ends - starts
-            new_root = -math.log(len(rows) + 1) - NEW_ROOT_LETTER_COST * lengths
-            new_root[lengths < min(MIN_ROOT_LETTERS, len(batch[0]))] = IMPOSSIBLE
-            known[..., _TYPES.index(ROOT)] = known[..., _TYPES.index(ROOT)].clip(min=new_root)
-            return Lattice(known, transitions)
+            new_root = -math.log(len(table)) - NEW_ROOT_LETTER_COST * (ends - starts)
+            new_root[ends - starts < min(MIN_ROOT_LETTERS, len(batch[0]))] = IMPOSSIBLE
+            roots = scores[..., _TYPES.index(ROOT)]
+            np.maximum(roots, new_root, out=roots)
+            return Lattice(scores, transitions)
 
-        return dict(zip(listed, best_morphs(listed, scorer, _LABELS, LETTERS_AT_ONCE), strict=True))
+        parts = list({part for word in words for part in word.split(HYPHEN.text) if part})
+        found = dict(zip(parts, best_morphs(parts, lattice, _LABELS, LETTERS_AT_ONCE), strict=True))
+        return {word: _hyphenated([*map(found.get, word.split(HYPHEN.text))]) for word in words}
 
     @cached_property
-    def _scores(self) -> tuple[Mapping[str, int], Scores]:
-        """The row of each morph, and its log probability as each type. The last row is empty."""
-        texts = sorted({text for counts in self.counts.values() for text in counts})
-        counts = np.array(
-            [[self.counts[kind].get(text, 0) for kind in _TYPES] for text in texts] + [[0] * 4]
-        )
-        table = np.where(counts, np.log(counts.clip(min=1) / counts.sum(0).clip(min=1)), IMPOSSIBLE)
-        return {text: row for row, text in enumerate(texts)}, table
+    def _scores(self) -> tuple[HashIndex, Scores]:
+        """The morphs, and their log probability as each type. The last row is for other strings."""
+        texts = list({text for counts in self.counts.values() for text in counts})
+        keys, order = np.unique(HashedStrings(texts).whole, return_index=True)
+        rows = [[self.counts.get(kind, {}).get(texts[n], 0) for kind in _TYPES] for n in order]
+        counts = np.array([*rows, [0] * len(_TYPES)], np.float32)
+        shares = counts.clip(min=1) / counts.sum(axis=0).clip(min=1)
+        return HashIndex(keys), np.where(counts, np.log(shares), IMPOSSIBLE)
+
+
+def _hyphenated(parts: Sequence[Segmentation | None]) -> Segmentation:
+    morphs = [morph for part in parts for morph in (HYPHEN, *(part.morphs if part else ()))]
+    confidence = math.prod(part.confidence or 0.0 for part in parts if part)
+    return Segmentation(tuple(morphs[1:]), confidence=confidence)
 
 
 def _owner(word: str, lexicon: Lexicon) -> Lexeme | None:
@@ -152,39 +166,47 @@ def _owner(word: str, lexicon: Lexicon) -> Lexeme | None:
     return next((each for each in lexemes if is_plain_word(each.lemma)), None)
 
 
-def _split_lemma(lexeme: Lexeme, lexicon: Lexicon) -> tuple[str, str]:
-    ending = lemma_ending(lexeme, lexicon)
-    return lexeme.lemma.removesuffix(ending), ending
+def _inflection(parts: LemmaParts) -> tuple[Morph, ...]:
+    morphs = Morph(parts.ending, ENDING), Morph(parts.postfix, POSTFIX)
+    return tuple(morph for morph in morphs if morph.text)
 
 
-def _count_endings(lexemes: Sequence[Lexeme], lexicon: Lexicon) -> Counter[str]:
-    """How many lexemes have each ending, judged by one lexeme of each paradigm."""
-    alike = defaultdict(list)
-    for lexeme in lexemes:
-        alike[lexeme.entries[0].paradigm].append(lexeme)
-    endings = Counter[str]()
-    for group in alike.values():
-        stem, ending = _split_lemma(group[0], lexicon)
-        lemma = Segmentation((Morph(stem, ROOT), Morph(ending, ENDING)))
-        last = {form.morphs[-1] for form, _ in segment_forms(group[0], lexicon, lemma)}
-        endings.update(
-            {text: len(group) for text, kind in last if text.isalpha() and kind == ENDING}
-        )
+def _count_endings(lexemes: Sequence[Lexeme], lexicon: Lexicon) -> Counter[Morph]:
+    """How many lexemes have each ending and postfix, judged by one lexeme of each paradigm."""
+    sizes = Counter(lexeme.entries[0].paradigm for lexeme in lexemes)
+    endings = Counter[Morph]()
+    for paradigm, lexeme in {each.entries[0].paradigm: each for each in lexemes}.items():
+        parts = split_lemma(lexeme, lexicon)
+        lemma = Segmentation((Morph(parts.stem, ROOT), *_inflection(parts)))
+        morphs = {m for form, _ in segment_forms(lexeme, lexicon, lemma) for m in form.morphs}
+        own = (each for each in morphs if each.text.isalpha() and each.type in (ENDING, POSTFIX))
+        endings.update(dict.fromkeys(own, sizes[paradigm]))
     least = MIN_ENDING_SHARE * len(lexemes)
-    return Counter({text: count for text, count in endings.items() if count >= least})
+
+    def has_suffix(ending: Morph) -> bool:
+        """The -овать of one class of verbs is -ова- and the commoner -ть."""
+        shorter = (Morph(ending.text[n:], ENDING) for n in range(1, len(ending.text) - 1))
+        return any(endings[each] > endings[ending] for each in shorter)
+
+    return Counter(
+        {e: count for e, count in endings.items() if count >= least and not has_suffix(e)}
+    )
 
 
-def _morfessor(stems: set[str], seed: int) -> list[Segmentation]:
-    import morfessor
+def _guessed_stems(words: Mapping[str, int], endings: Counter[Morph]) -> Counter[str]:
+    """Each word's count goes to that of its possible stems which the most words share."""
+    texts = {"", *(ending.text for ending in endings)}
 
-    morfessor.utils.show_progress_bar = False
-    state = random.getstate()
-    random.seed(seed)  # Morfessor shuffles with the global generator
-    try:
-        model = morfessor.BaselineModel(forcesplit_list=["-"])
-        model.load_data((1, s) for s in random.sample(sorted(stems), min(len(stems), MAX_STEMS)))
-        for _ in progress.track(range(MORFESSOR_PASSES), "Morfessor", MORFESSOR_PASSES):
-            model.train_batch(max_epochs=1)
-    finally:
-        random.setstate(state)
-    return [Segmentation(tuple(map(Morph, morphs))) for *_, morphs in model.get_segmentations()]
+    def stems_of(word: str) -> list[str]:
+        return [
+            fold_case(word[:n])
+            for n in range(len(word), MIN_ROOT_LETTERS - 1, -1)
+            if word[n:] in texts
+        ]
+
+    plain = [word for word in words if is_plain_word(word) and len(word) >= MIN_ROOT_LETTERS]
+    sizes = Counter(stem for word in plain for stem in stems_of(word))
+    counts = Counter[str]()
+    for word in plain:
+        counts[max(stems_of(word), key=sizes.__getitem__)] += words[word]
+    return counts

@@ -12,7 +12,7 @@ from lexforge.lexicon import Entry, Lexeme, Lexicon, Paradigm, Row
 from lexforge.project import Project
 from lexforge.segmentation import corrections, linked, linking
 from lexforge.segmentation.formats import read_segmentations
-from lexforge.segmentation.inflected import lemma_ending, segment_forms
+from lexforge.segmentation.inflected import segment_forms, split_lemma
 from lexforge.segmentation.model import Morph, Segmentation
 from lexforge.segmentation.notation import show_morphs
 from lexforge.segmentation.options import Kind, Options
@@ -39,7 +39,7 @@ def lexeme_of(stem, endings, prefix=""):
         ("žen", "a,e,,i,u", "a", "žen-a", "žen-a žen-e žen"),
         ("mizar", ",ja", "", "miz-ar-0", "miz-ar-0 miz-ar-ja"),
         ("", "čovjek,čovjeka,ljudi", "", "čovjek", "čovjek čovjek-a ljudi"),
-        ("уч", "иться,усь,ишься,атся", "иться", "уч:ROOT/ить:END/ся:POSTFIX", "уч-ить-ся уч-у-сь"),
+        ("уч", "иться,усь,ишься,атся", "ить", "уч:ROOT/ить:END/ся:POSTFIX", "уч-ить-ся уч-у-сь"),
     ],
 )
 def test_morphs_carry_over_through_the_paradigm(cut, stem, endings, ending, lemma, forms):
@@ -48,14 +48,20 @@ def test_morphs_carry_over_through_the_paradigm(cut, stem, endings, ending, lemm
         show_morphs(f.morphs, types=False) for f, _ in segment_forms(lexeme, lexicon, cut(lemma))
     ]
     assert " ".join(found).startswith(forms)
-    assert lemma_ending(lexeme, lexicon) == ending
+    assert split_lemma(lexeme, lexicon).ending == ending
 
 
 def test_a_possessive_in_the_paradigm_does_not_move_the_ending():
     possessive = [Row(f"ščev{tail}", "ščev") for tail in ("", "a", "i", "o", "u")]
     noun = [Row(tail, "sac") for tail in ("sac", "sca", "scu", "šče")]
     lexicon = Lexicon([], {"p": Paradigm("p", (*possessive, *noun))})
-    assert lemma_ending(Lexeme("pisac", "n", (Entry("pi", "pi", "p"),)), lexicon) == ""
+    assert not split_lemma(Lexeme("pisac", "n", (Entry("pi", "pi", "p"),)), lexicon).ending
+
+
+def test_an_entry_may_hold_its_whole_lemma_and_a_postfix_follows_the_ending():
+    rows = tuple(Row(tail, "") for tail in ("ться", "лся", "ется", "юсь", "емся"))
+    lexeme = Lexeme("купаться", "v", (Entry("купа", "купаться", "p"),))
+    assert split_lemma(lexeme, Lexicon([], {"p": Paradigm("p", rows)})) == ("купа", "ть", "ся")
 
 
 def test_an_inflectional_prefix_is_a_morph(cut):
@@ -65,8 +71,7 @@ def test_an_inflectional_prefix_is_a_morph(cut):
 
 
 @pytest.fixture(scope="module")
-def unsupervised(torch, sample_store, tmp_path_factory):
-    pytest.importorskip("morfessor")
+def unsupervised(sample_store, tmp_path_factory):
     path = tmp_path_factory.mktemp("unsupervised") / "model"
     with Project(sample_store) as project:
         train_segmenter([], Options(Kind.UNSUPERVISED), project.lexicon()).save(path)

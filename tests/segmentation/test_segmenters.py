@@ -115,13 +115,16 @@ def test_a_very_long_word_is_left_whole(default):
     assert (len(found.morphs), found.confidence) == (1, 0)
 
 
-def test_company_is_used_only_in_the_call_that_brings_it(default):
-    (alone,) = default.segment(["žagati"])
-    relatives = ["žagati", "prežagati", "žaganje", "žagar"]
-    assert default.segment(relatives)[0].confidence != pytest.approx(alone.confidence)
-    apart = default.segment(relatives, together=False)[0]
-    assert apart.confidence == pytest.approx(alone.confidence, abs=0.02)
-    assert default.segment(["žagati"]) == [alone]
+def test_an_answer_depends_on_named_relatives_and_not_on_the_other_words(default):
+    words = ["žagati", "prežagati", "žaganje", "žagar", "vezati", "lomiti"]
+    alone = [default.segment([word])[0] for word in words]
+    for one, among_others in zip(alone, default.segment(words), strict=True):
+        assert one == among_others._replace(confidence=pytest.approx(among_others.confidence, 1e-4))
+    [helped] = default.segment(words[:1], relatives=words)
+    assert helped.confidence != pytest.approx(alone[0].confidence, 1e-3)
+    together = default.segment(words, together=True)[0]
+    assert together.confidence == pytest.approx(helped.confidence, 1e-4)
+    assert default.segment(words[:1]) == alone[:1]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ class SpanNetwork(nn.Module, ABC):
 
     defaults: ClassVar[Hyperparameters]
     min_steps: ClassVar[int] = 0  # a small training file gets more passes
-    letters_at_once: ClassVar[int] = 6000
+    letters_at_once: ClassVar[int] = 3000
     allowed: Tensor  # transitions that forbid what no example has, such as an ending first
 
     def __init__(self, settings: dict[str, Any]) -> None:

@@ -27,8 +27,8 @@ from lexforge.segmentation.spans import all_spans, span_number
 
 # Folds of many sizes prepare it for word lists and lexicons of many sizes.
 FOLD_SHARES = (0.12, 0.12, 0.04, 0.08, 0.12, 0.17, 0.35)
-FOLDS_WITHOUT_RELATIVES = 2  # in the rest, a word sees the others of its fold, unsegmented
-SHARE_OF_ROOTS_HIDDEN = 0.3
+FOLDS_WITHOUT_RELATIVES = 5  # in the rest, a word sees the others of its fold, unsegmented
+SHARE_OF_ROOTS_HIDDEN = 0.45
 TAUGHT_BONUS = 50.0
 LETTER_SIZE, HIDDEN_SIZE, SPAN_SIZE, LONG_MORPH = 32, 96, 64, 12
 LETTER_DROPOUT, DROPOUT = 0.1, 0.2
@@ -101,7 +101,8 @@ class SemiMarkov(SpanNetwork):
     def _scores(self, words: list[str], features: Sequence[Counts]) -> tuple[Tensor, Tensor]:
         """The fields of a Lattice, with a first axis for the members."""
         letters = self.letter_numbers(words)
-        with mixed_precision():
+        # Rounding in bfloat16 varies with the batch, and a word's answer must not.
+        with mixed_precision(self.training):
             # Bytes are exact in bfloat16, and converting here spares each member doing so.
             kind = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
             inputs = [torch.from_numpy(each).to(kind).div_(counts.LOG_SCALE) for each in features]

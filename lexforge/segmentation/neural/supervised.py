@@ -45,7 +45,7 @@ class Supervised(Segmenter):
 
     @classmethod
     def train(
-        cls, examples: Sequence[Segmentation], options: Options, lemmas: Collection[str]
+        cls, examples: Sequence[Segmentation], options: Options, relatives: Collection[str]
     ) -> Self:
         examples = _usable(examples)
         layers = {MORPHS: examples, FORMATION: _formation_examples(examples)}
@@ -53,7 +53,7 @@ class Supervised(Segmenter):
         for layer, words in layers.items():
             if words:
                 progress.note(f"Learning the {layer} of {len(words):,} words.")
-                networks[layer] = _trained_network(words, options, lemmas)
+                networks[layer] = _trained_network(words, options, relatives)
         return cls(options.kind, examples[0].typed, networks, SimplexRules.learn(examples))
 
     @classmethod
@@ -135,7 +135,7 @@ def _formation_examples(examples: Sequence[Segmentation]) -> list[Segmentation]:
 
 
 def _trained_network(
-    words: Sequence[Segmentation], options: Options, lemmas: Collection[str]
+    words: Sequence[Segmentation], options: Options, relatives: Collection[str]
 ) -> SpanNetwork:
     if options.kind is Kind.DEFAULT:
         words = with_guessed_types(words)
@@ -150,7 +150,7 @@ def _trained_network(
     )
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(options.seed)
-        network = kind.untrained(buckets, labels, options).with_relatives(lemmas)
+        network = kind.untrained(buckets, labels, options).with_relatives(relatives)
         network.allowed[transitions_in(examples)] = 0
         passes = network.passes(buckets, np.random.default_rng(options.seed))
         for number, loss in enumerate(fit(network, passes, len(examples), chosen), 1):
