@@ -9,6 +9,7 @@ import string
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,11 +27,13 @@ from lexforge.lexicon import Lexicon, Row
 from lexforge.lexicon.model import word_class_of
 from lexforge.lexicon.templates import shared_prefix
 from lexforge.project import Project
+from lexforge.store.schema import batches
 from lexforge.tagsets import Reading, Tagset, find_tagset
 from lexforge.tagsets.attributes import CATEGORY, EMPTY, apertium_attributes
 from lexforge.tagsets.tagset import APERTIUM, OTHER_TAGS, Target
 
 ROWS_IN_A_BATCH = 250_000
+_STEMS = {"stem": pl.String, "lemma": pl.String, "start": pl.Int64, "end": pl.Int64}
 _PUNCTUATION = string.punctuation + "«»„“”‘’–—…"
 _FUNCTION_WORDS = {"adposition", "conjunction", "determiner", "particle", "pronoun"}
 _BREAKS = ["\t", "\n", "\r", "\0"]
@@ -162,15 +165,13 @@ class Rows:
         if options.analysis_only is not None:
             analysis_only = options.analysis_only
         endings = _Endings(self.lexicon, self.tagset, self.language, analysis_only)
-        self._stems = pl.DataFrame(
-            [
-                (stem.form, lemma, run.start, run.end)
-                for stem, paradigm in _stems(self.lexicon)
-                for lemma, run in endings.runs(stem, paradigm)
-            ],
-            schema={"stem": pl.String, "lemma": pl.String, "start": pl.Int64, "end": pl.Int64},
-            orient="row",
-        ).sort("lemma", maintain_order=True)
+        stems = (
+            (stem.form, lemma, run.start, run.end)
+            for stem, paradigm in _stems(self.lexicon)
+            for lemma, run in endings.runs(stem, paradigm)
+        )
+        frames = (pl.DataFrame(some, _STEMS, orient="row") for some in chain([[]], batches(stems)))
+        self._stems = pl.concat(frames, rechunk=True).sort("lemma", maintain_order=True)
         self._forms = pl.Series(endings.forms, dtype=pl.String)
         self._tags = pl.Series(endings.tags, dtype=pl.Enum(sorted(set(endings.tags))))
         self.warnings: list[str] = []

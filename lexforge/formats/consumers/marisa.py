@@ -6,6 +6,7 @@ nodes are stored level by level, so joining subtrees is joining their levels.
 """
 
 import io
+import math
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, zip_longest
@@ -20,6 +21,7 @@ _NODE = np.dtype([("children", "u2"), ("ends_key", "?"), ("is_link", "?"), ("edg
 _HEADER = b"We love Marisa.\0"
 _SETTINGS = 1 | marisa_trie.TEXT_TAIL | marisa_trie.WEIGHT_ORDER | marisa_trie.DEFAULT_CACHE
 _EMPTY_CACHE = b"\xff" * 12 * 256
+_NO_BITS = bytes(40)  # an empty bit vector
 _BLOCK = 512  # bits for each entry of a bit vector's indexes
 _RANK_SHIFTS = np.array([0, 7, 15, 23, 32, 41, 50], np.uint64)  # of a block's words after the first
 
@@ -30,7 +32,7 @@ Levels = list[list[Nodes]]  # from the root down, each level in pieces
 
 class TrieFile(NamedTuple):
     keys: int
-    pieces: list[bytes]
+    pieces: Iterator[bytes]
 
 
 def joined_trie(parts: Iterable[tuple[bytes, Iterable[bytes]]]) -> TrieFile:
@@ -41,26 +43,26 @@ def joined_trie(parts: Iterable[tuple[bytes, Iterable[bytes]]]) -> TrieFile:
     tail = bytearray()
     subtrees = [(prefix, _subtree(keys, tail)) for prefix, keys in parts]
     nodes = list(chain.from_iterable(_joined(subtrees, 0)))
-    ends = np.concatenate([*(each["ends_key"] for each in nodes), [False]])
-    # A link's first byte stands where a plain edge does, and the other bytes stand apart.
-    width = max(1, (len(tail) >> 8).bit_length() + 7 >> 3)
+    return TrieFile(sum(int(each["ends_key"].sum()) for each in nodes), _pieces(nodes, tail))
+
+
+def _pieces(nodes: Sequence[Nodes], tail: bytearray) -> Iterator[bytes]:
+    """The file, as marisa's `LoudsTrie::write` lays it out."""
+    yield _HEADER
+    yield from _bit_vector(np.concatenate([[True, False], *map(_unary, nodes), [False]]), (0, 1))
+    yield from _bit_vector(np.concatenate([*(each["ends_key"] for each in nodes), [False]]), (1,))
+    yield from _bit_vector(np.concatenate([each["is_link"] for each in nodes]), ())
+    yield from _vector(b"".join(each["edge"].astype("u1").tobytes() for each in nodes))
+    # A link's lowest byte stands where a plain edge does, and its other bytes stand apart.
+    width = max(1, math.ceil((len(tail) >> 8).bit_length() / 8))
     links = ((each["edge"][each["is_link"]] >> 8).astype("<u4") for each in nodes)
     extras = b"".join(each.view("u1").reshape(-1, 4)[:, :width].tobytes() for each in links)
-    pieces = [
-        _HEADER,
-        *_bit_vector(np.concatenate([[True, False], *map(_unary, nodes), [False]]), (0, 1)),
-        *_bit_vector(ends, (1,)),
-        *_bit_vector(np.concatenate([each["is_link"] for each in nodes]), ()),
-        *_vector(b"".join(each["edge"].astype("u1").tobytes() for each in nodes)),
-        *_vector(extras + bytes(-len(extras) % 8)),
-        struct.pack("<IIQ", 8 * width, 256**width - 1, len(extras) // width),
-        *_vector(bytes(tail)),
-        *_vector(b""),  # and the rest of a bit vector that a tail of text does not use
-        bytes(4 + 4 + 3 * 8),
-        *_vector(_EMPTY_CACHE),
-        struct.pack("<II", nodes[0]["children"][0], _SETTINGS),
-    ]
-    return TrieFile(int(ends.sum()), pieces)
+    yield from _vector(extras + bytes(-len(extras) % 8))
+    yield struct.pack("<IIQ", 8 * width, 256**width - 1, len(extras) // width)
+    yield from _vector(bytes(tail))
+    yield _NO_BITS  # they mark the ends in a tail that may have zero bytes
+    yield from _vector(_EMPTY_CACHE)
+    yield struct.pack("<II", nodes[0]["children"][0], _SETTINGS)
 
 
 def _subtree(keys: Iterable[bytes], tail: bytearray) -> Levels:

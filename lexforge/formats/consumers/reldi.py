@@ -2,8 +2,10 @@
 
 import pickle
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import marisa_trie
 import polars as pl
@@ -44,7 +46,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
             yield Part(prefix, best.rename({"lemma": "value"}))
 
     names = [rows.language.code + suffix for suffix in RELDI_SUFFIXES]
-    contents = (_pickled(parts) for parts in (tags.parts(), chosen()))
+    contents = (_pickled(parts, project.store.build_folder) for parts in (tags.parts(), chosen()))
     write_together(path, dict(zip(names, contents, strict=True)))
     return rows.report(count)
 
@@ -55,23 +57,22 @@ def _reversed(forms: pl.Series) -> pl.Series:
     return pl.Series([f"_{form}"[::-1] for form in distinct], dtype=pl.String)[forms.rle_id()]
 
 
-def _pickled(parts: Iterator[Part]) -> Iterator[bytes]:
+def _pickled(parts: Iterator[Part], folder: Path) -> Iterator[bytes]:
     """The pickle of an empty trie with another content, since `pickle` would copy that thrice."""
     empty = marisa_trie.BytesTrie()
-    placeholder = b"".join(_as_text([empty.tobytes()]))
+    placeholder = b"".join(_as_text([empty.tobytes()], folder))
     before, after = pickle.dumps(empty, _PYTHON_2_PROTOCOL).split(placeholder)
     yield before
-    yield from _as_text(bytes_trie(parts).pieces)
+    yield from _as_text(bytes_trie(parts).pieces, folder)
     yield after
 
 
-def _as_text(pieces: Sequence[bytes]) -> Iterator[bytes]:
+def _as_text(pieces: Iterable[bytes], folder: Path) -> Iterator[bytes]:
     """Protocol 2 has bytes as Latin-1 text in UTF-8, after the length of that."""
-
-    def slices() -> Iterator[bytes]:
+    with TemporaryFile(dir=folder) as text:
         for piece in pieces:
             for start in range(0, len(piece), _SLICE):
-                yield piece[start : start + _SLICE].decode("latin-1").encode()
-
-    yield struct.pack("<I", sum(map(len, slices())))
-    yield from slices()
+                text.write(piece[start : start + _SLICE].decode("latin-1").encode())
+        yield struct.pack("<I", text.tell())
+        text.seek(0)
+        yield from iter(partial(text.read, _SLICE), b"")
