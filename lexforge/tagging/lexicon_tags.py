@@ -43,7 +43,7 @@ class TagMapper:
         """Those of a word that may have any of these spellings."""
         lemmas: dict[str, frozenset[str]] = {}
         found = []
-        # A token such as "B." or "NATO-a" is not the pieces that the lexicon may see in it.
+        # A token such as "B." or "16:12" is not the pieces that the lexicon may see in it.
         for spelling in (each for each in spellings if each.isalpha() or lexicon.lists(each)):
             for stem, endings, lexeme in lexicon.matches(spelling):
                 table = partial(lexicon.inflect, lexeme) if lexeme else tuple
