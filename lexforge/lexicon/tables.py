@@ -14,6 +14,7 @@ from lexforge.lexicon.model import Lexeme, Row
 
 _PATTERNS = tomllib.loads(Path(__file__).with_name("tags.toml").read_text("utf-8"))
 _OPTIONAL = re.compile("|".join(_PATTERNS["optional"].values()))
+_is_auxiliary = lru_cache(100_000)(re.compile("|".join(_PATTERNS["auxiliary"].values())).search)
 
 
 class Cell(NamedTuple):
@@ -89,6 +90,7 @@ def generates_its_lemma(lexeme: Lexeme, lexicon: Lexicon) -> bool:
 
 
 def _standard(rows: list[Row]) -> list[Row]:
+    rows = [row for row in rows if not _is_auxiliary(row.tag)] or rows
     # A dix may write a form once for each direction, to mark it for the post-generator.
     written = {row[:3] for row in rows if not row.analysable}
     return [x for x in rows if x.analysable and (x.generable or x[:3] in written)] or rows

@@ -68,6 +68,12 @@ def test_a_lexeme_for_analysis_only_has_a_table():
     assert [cell.form for cell in table_of(lexeme, LEXICON)] == ["aval", "avaloù"]
 
 
+def test_a_table_has_no_parts_of_compounds_and_no_placeholders():
+    endings = (Row("-", "", "<n><cmp-split>"), Row("", "", "<n>"), Row("NONE", "", "<n>NO_WORD"))
+    lexicon = Lexicon([], {"n": Paradigm("n", endings)})
+    assert table_of(Lexeme("hus", "n", (Entry("hus", "hus", "n"),)), lexicon) == [("hus", "<n>")]
+
+
 @pytest.mark.parametrize(
     ("lemma", "paradigm", "initial"),
     [
