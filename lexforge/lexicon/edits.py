@@ -1,6 +1,6 @@
 """An edit is a difference: it takes rows from a lexeme, gives it others, and leaves the rest."""
 
-from collections import ChainMap
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -17,7 +17,12 @@ class RowChanges(NamedTuple):
     added: tuple[Row, ...] = ()
 
     def listed(self) -> list[tuple[str, Row]]:
-        return [*(("removed", x) for x in self.removed), *(("added", x) for x in self.added)]
+        """Each row as "removed" or "added", with those of one cell together."""
+        cells = defaultdict(list)
+        for change, rows in zip(self._fields, self, strict=True):
+            for row in rows:
+                cells[row.lemma, row.tag].append((change, row))
+        return [each for cell in cells.values() for each in cell]
 
 
 class Edited(NamedTuple):

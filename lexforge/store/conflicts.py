@@ -64,8 +64,12 @@ def waiting(db: sa.Connection) -> list[Conflict]:
     is_unsettled = conflicts.c.decision_id.is_(None) | conflicts.c.decision_id.not_in(standing)
     query = sa.select(*conflicts.c[Conflict._fields]).where(is_unsettled).order_by(conflicts.c.id)
     found = [
-        Conflict(*about, tuple(json.loads(ours)), tuple(json.loads(theirs)), Side(side), id_)
-        for *about, ours, theirs, side, id_ in db.execute(query)
+        Conflict(*row)._replace(
+            ours=tuple(json.loads(row.ours)),
+            theirs=tuple(json.loads(row.theirs)),
+            prevailing=Side(row.prevailing),
+        )
+        for row in db.execute(query)
     ]
     now = lexemes.states(db, {id_ for each in found for id_ in each.ours + each.theirs})
     return [x for x in found if x.states(x.prevailing).items() <= now.items()]

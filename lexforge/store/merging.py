@@ -199,7 +199,7 @@ def _sum_up(
 ) -> None:
     """Say what came and went. Two such lexemes are one change, if lemma and word class agree."""
     query = sa.select(*_lexeme["id", "state"]).where(~lexemes.IN_USE)
-    unused = dict(db.execute(query).all())
+    unused: dict[int, str] = dict(db.execute(query).all())
     used = {id_ for id_, x in before.items() if x.state == State.ACTIVE and not x.lexeme.exclusion}
     known = {each.id for each in changes.taken_upstream}
     lineage = lineages.of(db)

@@ -166,8 +166,8 @@ class Reconciler:
 
     def _report(self, word: _Word, reason: str, ours: Sequence[Lexeme], prevailing: Side) -> None:
         lemma = (*ours, *word.after, word.members[0].lexeme)[0].lemma
-        sides = (tuple(each.id for each in side) for side in (ours, word.after))
-        conflicts.add(self.db, Conflict(lemma, reason, self.source.name, *sides, prevailing))
+        here, there = (tuple(each.id for each in side) for side in (ours, word.after))
+        conflicts.add(self.db, Conflict(lemma, reason, self.source.name, here, there, prevailing))
 
     def _set(self, some: Collection[Lexeme], state: State) -> None:
         lexemes.update(self.db, _ids(some), state=state.value)

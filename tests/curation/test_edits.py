@@ -191,6 +191,26 @@ def test_admitting_a_word_changes_one_line(hbs, lemma, start):
     assert lemma not in hbs.lexicon() and not diff_lines(hbs)
 
 
+@pytest.mark.parametrize("is_taken", [False, True])
+def test_edits_of_varieties_outlast_an_import_whether_or_not_it_has_them(hbs, is_taken):
+    lexforge.change(hbs, "mlijeko", replace=("mlijeka", "mlijeca"))
+    lexforge.change(hbs, "svijet", replace=("svijeta", "svijetu"))
+    lexforge.admit(hbs, "plemić")
+    lexforge.retire(hbs, "brz")
+    exported, rows = dix_bytes(hbs), rows_of(hbs.lexicon())
+    Path("hbs.dix").write_bytes((exported if is_taken else DIX.encode()) + b"\n")
+    (report,) = lexforge.import_lexicon(["hbs.dix"])
+    assert (dix_bytes(hbs), rows_of(hbs.lexicon())) == (exported + b"\n", rows)
+    assert not report.changes.conflicts
+
+
+def test_what_was_retired_for_one_variety_is_a_conflict_in_another(hbs):
+    lexforge.retire(hbs, "brz")
+    lexforge.retire(hbs, "nebo", all_varieties=True)
+    (report,) = lexforge.import_lexicon(["hbs.dix"], language="sr")
+    assert [each.lemma for each in report.changes.conflicts] == ["brz"]
+
+
 def test_a_round_queues_excluded_forms_by_lexeme_and_one_action_admits_them(hbs):
     Path("text.txt").write_text("plemić plemić plemiće plemićova selo barun plemićova plemić\n")
     lexforge.add_corpus(hbs, ["text.txt"])

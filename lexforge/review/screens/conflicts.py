@@ -28,15 +28,15 @@ def show_conflict(conflict: Conflict) -> None:
     with st.container(horizontal=True):
         for side in Side if ours and theirs else (Side.OURS, Side.THEIRS):
             keep_button(conflict, side)
-    if ours and theirs:
-        rows = [row_change(ONLY_IN[change], row) for change, row in changes.listed()]
-        st.dataframe(rows, column_config={"change": "only in"}, row_height=28, height=200)
     titles = ("Ours", f"Theirs, from {conflict.source}")
     for column, title, lexemes in zip(st.columns(2), titles, (ours, theirs), strict=True):
         with column:
             show("heading", title, conflicts.describe_side(lexemes))
             for lexeme in lexemes:
                 show("tables", widgets.grids_of(lexeme))
+    if ours and theirs:
+        rows = [row_change(ONLY_IN[change], row) for change, row in changes.listed()]
+        st.dataframe(rows, column_config={"change": "only in"}, row_height=28)
 
 
 waiting = conflicts.list_conflicts(session.project())
