@@ -125,7 +125,9 @@ class Reconciler:
         conflicts.forget(self.db, {x.lexeme.lemma for x in members}, {x.id for x in members})
         theirs, wanted = self._uses(word.after), self._uses(in_use)
         active = {x.id for x in members if x.state == State.ACTIVE and not x.lexeme.exclusion}
+        # Untouched: the lexicon had the word just as the old source did.
         is_untouched = bool(word.before) and active <= _ids(word.before) <= _ids(in_use)
+        # A lexeme that was retired here is in the source again.
         has_returned = any(x.state == State.RETIRED and x.id in _ids(word.after) for x in members)
 
         if theirs == wanted or (is_untouched and self._uses(ours) <= theirs):
@@ -137,7 +139,7 @@ class Reconciler:
             self._set(word.after, State.ACTIVE)
             if not in_use and any(x.id in self._retired_by_undo for x in members):
                 self._report(word, "added here and undone, added there", [], Side.THEIRS)
-        else:
+        else:  # local work stands, and the source's lexemes wait out of use
             held_back = [each for each in word.after if each.id not in active]
             self._set(held_back, State.RETIRED)
             variety = next((each.variety for each in reversed(members) if each.variety), "")
