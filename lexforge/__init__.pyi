@@ -1,6 +1,7 @@
 from .counting import add_corpus as add_corpus
 from .curation.acceptance import accept_automatically as accept_automatically
 from .curation.adding import add_lexeme as add_lexeme
+from .curation.audit import audit as audit
 from .curation.changing import admit as admit
 from .curation.changing import change as change
 from .curation.changing import retire as retire

@@ -1,4 +1,4 @@
-"""`lexforge oov` and `explain`."""
+"""`lexforge oov`, `explain` and `audit`."""
 
 from typing import Annotated
 
@@ -64,3 +64,23 @@ def explain(
     found = explanations(project, streamed_words(words, encoding))
     columns = ["form", "kind", "suggestion", "count", "reason"]
     print_rows(scripted(project, script)(word._asdict() for word in found), format_, columns)
+
+
+@app.command()
+def audit(
+    context: typer.Context,
+    top: Annotated[
+        int | None,
+        typer.Option(min=1, help="How many entries. Default: 50 in a table, else all of them."),
+    ] = None,
+    format_: FormatOption = Format.TABLE,
+) -> None:
+    """List the entries that the corpus shows to be wrong, each with evidence and a repair."""
+    from lexforge.curation import audit as auditing
+
+    if top is None and format_ is Format.TABLE:
+        top = 50
+    found = auditing.audit(open_project(context), top)
+    columns = ["lemma", "problem", "suggestion", "evidence"]
+    print_rows((each.as_row() for each in found), format_, columns)
+    say("Accept repairs on the Audit screen of lexforge review." if found else "Nothing was found.")

@@ -123,9 +123,20 @@ def add_form(
     """Give a known lexeme a form that it lacks, in the cells of these tags."""
     if not tags:
         raise LexforgeError(f"Choose the cells in which {form!r} belongs.")
-    lexicon = project.lexicon()
-    forms = typed_forms(project, form, lexeme.lemma)
-    rows = _new_rows(lexeme, [Cell(each, tag) for each in forms for tag in tags], lexicon)
+    cells = dict.fromkeys(typed_forms(project, form, lexeme.lemma), tags)
+    return add_forms(project, reviewer, lexeme, cells, item)
+
+
+def add_forms(
+    project: Project,
+    reviewer: str,
+    lexeme: Lexeme,
+    tags: Mapping[str, Sequence[str]],
+    item: Item | None = None,
+) -> Decision:
+    """The same for several forms, each with its tags."""
+    cells = [Cell(form, tag) for form in tags for tag in tags[form]]
+    rows = _new_rows(lexeme, cells, project.lexicon())
     edit = with_rows_changed(project, Edit(lexeme, lexeme), RowChanges(added=rows))
     return save_edit(project, reviewer, edit, item)
 
@@ -138,25 +149,35 @@ def add_endings(
     item: Item | None = None,
 ) -> Decision:
     """Give a paradigm, and so all its lexemes, a series of endings that it lacks."""
+    return add_series(project, reviewer, {paradigm: endings}, item)
+
+
+def add_series(
+    project: Project, reviewer: str, endings: Mapping[str, Sequence[Row]], item: Item | None = None
+) -> Decision:
+    """The same for several paradigms, as one batch. The last of its decisions is returned."""
     miniatures = miniatures_of(project)
-    if miniatures and (users := miniatures.users_of(paradigm)):
-        raise LexforgeError(
-            f"{paradigm} is a part of other paradigms, such as {users[0]}, and they would change "
-            "too. Add the endings in the dictionary itself."
-        )
+    for paradigm in endings:
+        if miniatures and (users := miniatures.users_of(paradigm)):
+            raise LexforgeError(
+                f"{paradigm} is a part of other paradigms, such as {users[0]}, and they would "
+                "change too. Add the endings in the dictionary itself."
+            )
     with project.store.writing() as db:
-        if paradigm not in (stored := paradigms.by_names(db, [paradigm])):
-            raise LexforgeError(f"There is no paradigm {paradigm!r}.")
-        if not (
-            new := tuple(x for x in dict.fromkeys(endings) if x not in stored[paradigm].endings)
-        ):
-            raise LexforgeError(f"{paradigm} has these endings already.")
+        stored = paradigms.by_names(db, list(endings))
         decision = new_decision(db, reviewer, Action.CHANGE, item)
-        paradigms.extend(db, paradigm, new)
-        named = name_forms(row._replace(form=f"-{row.form}") for row in new)
-        verdict = Verdict(Action.CHANGE, f"{paradigm}: {len(new)} more endings, {named}")
-        choice = Choice(added=new, paradigm=paradigm)
-        return record(db, decision._replace(choice=choice), verdict, item)
+        for paradigm, rows in endings.items():
+            if paradigm not in stored:
+                raise LexforgeError(f"There is no paradigm {paradigm!r}.")
+            new = tuple(x for x in dict.fromkeys(rows) if x not in stored[paradigm].endings)
+            if not new:
+                raise LexforgeError(f"{paradigm} has these endings already.")
+            paradigms.extend(db, paradigm, new)
+            named = name_forms(row._replace(form=f"-{row.form}") for row in new)
+            verdict = Verdict(Action.CHANGE, f"{paradigm}: {len(new)} more endings, {named}")
+            choice = Choice(added=new, paradigm=paradigm)
+            decision = record(db, decision._replace(choice=choice), verdict, item)
+        return decision
 
 
 def change_like(

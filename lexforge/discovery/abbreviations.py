@@ -2,7 +2,7 @@
 
 from lexforge.discovery.kinds import Kind, Verdict
 from lexforge.languages import Language
-from lexforge.languages.inference import script_of
+from lexforge.languages.lookalikes import script_of
 
 SHORT_ACRONYM = 4  # Longer capitals may as well be a word in a headline.
 _LONGEST_ACRONYM = 8

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from lexforge.discovery.kinds import Kind, Verdict
 from lexforge.languages import Language
-from lexforge.languages.inference import script_of
+from lexforge.languages.lookalikes import mixed_scripts
 
 _LONGEST_WORD = 40
 _ROMAN_NUMERAL = re.compile(r"(?=..)(X[LC]|L?X{0,3})(I[XV]|V?I{0,3})")
@@ -30,7 +30,7 @@ def debris(word: str, language: Language, repetitions: Collection[str]) -> Verdi
     if len(letters) == 1 and language.alphabet:
         return Verdict(Kind.DEBRIS, "a single letter")
     if scripts := mixed_scripts(word):
-        return Verdict(Kind.DEBRIS, f"mixes scripts: {', '.join(scripts)}")
+        return Verdict(Kind.DEBRIS, f"mixes scripts: {', '.join(scripts).title()}")
     if _ROMAN_NUMERAL.fullmatch(word):
         return Verdict(Kind.DEBRIS, "a Roman numeral")
     repeated = _REPETITION.search(word)
@@ -38,15 +38,6 @@ def debris(word: str, language: Language, repetitions: Collection[str]) -> Verdi
     if language.alphabet and repeated and repeated[0].islower() and repeated[0] not in repetitions:
         return Verdict(Kind.DEBRIS, "repeats a letter or syllable three times")
     return None
-
-
-def mixed_scripts(word: str) -> list[str]:
-    """The scripts of a word that has Latin letters among others; none for IT-компанія."""
-    for part in () if word.isascii() else re.split("[- ]", word):
-        cased = (letter for letter in part if letter.lower() != letter.upper())
-        if {"LATIN"} < (scripts := set(map(script_of, cased))):
-            return sorted(map(str.title, scripts))
-    return []
 
 
 def repetitions_in(words: Iterable[str]) -> set[str]:

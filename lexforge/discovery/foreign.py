@@ -10,7 +10,8 @@ from lexforge.discovery.kinds import Kind, Verdict, Verdicts
 from lexforge.discovery.letters import LetterModel
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.languages import Language
-from lexforge.languages.inference import ENOUGH_WORDS, script_of
+from lexforge.languages.inference import ENOUGH_WORDS
+from lexforge.languages.lookalikes import script_of
 from lexforge.languages.quoted import WordList, word_lists
 
 # A word is foreign if the listed words explain its letters this much better, as a natural log.

@@ -33,6 +33,17 @@ class InflectionClass:
         return dict(tags)
 
     @cached_property
+    def standard(self) -> set[str]:
+        """The forms that are generated too."""
+        return {row.form for row in self.template.rows(self.lexicon) if row.generable}
+
+    @cached_property
+    def gives_its_lemma(self) -> bool:
+        """Broken entries form classes too."""
+        rows = self.template.rows(self.lexicon)
+        return any(row.form == row.lemma == self.template.lemma for row in rows)
+
+    @cached_property
     def all_tags(self) -> set[str]:
         return {tag for tags in self.tags.values() for tag in tags}
 
@@ -56,7 +67,6 @@ class Inflections:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         classes: dict[Template, InflectionClass] = {}
-        self._by_lemma: dict[str, list[Member]] = defaultdict(list)
         self._by_root: dict[str, list[Member]] = defaultdict(list)
         for lexeme in lexicon.lexemes:
             if " " not in lexeme.lemma:
@@ -64,7 +74,6 @@ class Inflections:
                 if (found := classes.get(template)) is None:
                     found = classes[template] = InflectionClass(template, lexicon)
                 found.members.append(Member(lexeme, found, root))
-                self._by_lemma[lexeme.lemma].append(found.members[-1])
                 self._by_root[root.head].append(found.members[-1])
         self.classes = sorted(classes.values(), key=lambda each: -len(each.members))
 
@@ -73,14 +82,14 @@ class Inflections:
         for cut in range(len(word), _SHORTEST_ROOT - 1, -1):
             yield from self._by_root.get(word[:cut], ())
 
-    def named(self, lemma: str) -> list[Member]:
-        """The lexemes with this lemma."""
-        return self._by_lemma.get(lemma, [])
+    def ending_in(self, lemma_ending: str, word_class: str) -> list[InflectionClass]:
+        """The classes whose lemmas are a root and this ending."""
+        return self._by_lemma_ending.get((lemma_ending, word_class), [])
 
     def fitting(self, lexeme: Lexeme) -> Iterator[tuple[InflectionClass, Root]]:
         """The classes that could inflect this lemma in its word class, each with its root."""
         for cut in range(1, len(lexeme.lemma) + 1):
-            for each in self._by_lemma_ending.get((lexeme.lemma[cut:], lexeme.word_class), ()):
+            for each in self.ending_in(lexeme.lemma[cut:], lexeme.word_class):
                 yield each, Root(lexeme.lemma[:cut])
 
     @cached_property

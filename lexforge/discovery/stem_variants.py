@@ -66,10 +66,10 @@ def _is_variant(stem: str, known: str) -> bool:
 def _is_credible(
     stem: str, known: _Stem, inflections: Inflections, counts: Mapping[str, int]
 ) -> bool:
-    """The corpus prefers this stem and some class gives it, or the word is irregular anyway."""
-    if not known.member.root.head:
-        return True
+    """The corpus prefers this stem and some class gives it, or an irregular word has it in full."""
     forms = [stem + ending for ending in known.endings]
+    if not known.member.root.head:
+        return sum(form in counts for form in forms) >= _EXPLAINED_SHARE * len(forms)
     return sum(counts[x] for x in forms) > sum(
         counts[known.text + x] for x in known.endings
     ) and any(

@@ -38,18 +38,18 @@ class Triage:
         self._left_out = left_out
         self._language = with_inferred_letters(language, ours)
         self._repetitions = repetitions_in(ours)
-        inflections = Inflections(vocabulary.lexicon)
-        self._families = Families(vocabulary, inflections.common_endings)
+        self.inflections = inflections = Inflections(vocabulary.lexicon)
+        self.families = Families(vocabulary, inflections.common_endings)
         self._slips = SlipJudge(vocabulary)
         self._respellings = Respellings(vocabulary, self._slips, self._language)
-        self._foreign = ForeignWords(vocabulary, self._families, self._language, ours)
+        self._foreign = ForeignWords(vocabulary, self.families, self._language, ours)
         self._broken = gaps.BrokenEntries(vocabulary.lexicon, language.yat)
-        self._missing = MissingForms(vocabulary, inflections, self._families)
+        self.missing_forms = MissingForms(vocabulary, inflections, self.families)
 
     def verdicts(self, words: Mapping[str, Usage]) -> dict[str, tuple[str, Verdict]]:
         """For each of these unknown words, its spelling in a dictionary, and the verdict on it."""
         lower = self._language.spelling.lower
-        small = capitals.capitalised_by_chance(words, self._vocabulary, self._families)
+        small = capitals.capitalised_by_chance(words, self._vocabulary, self.families)
         spellings = {word: lower(word) if word in small else word for word in words}
         usages = {spellings[word]: usage for word, usage in words.items()}
         found = self._judge(usages)
@@ -84,8 +84,8 @@ class Triage:
             _each(abbreviations.acronym),
             self._respellings.wrong_case,
             self._respellings.run_together,
-            lambda rest: typos(rest, vocabulary, self._families, self._slips, language),
-            self._missing.verdicts,
+            lambda rest: typos(rest, vocabulary, self.families, self._slips, language),
+            self.missing_forms.verdicts,
             self._foreign.strangely_spelt,
             _each(_name_or_new),
         ]

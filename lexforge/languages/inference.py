@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from itertools import chain, compress, pairwise
 
 import numpy as np
@@ -34,11 +33,6 @@ def with_inferred_letters(language: Language, words: Sequence[str]) -> Language:
         syllabic=language.syllabic or (_syllabic(words, vowels) if vowels else ""),
         diacritics=language.diacritics or _diacritics(alphabet or letters, vowels),
     )
-
-
-@cache
-def script_of(letter: str) -> str:
-    return unicodedata.name(letter, "").partition(" ")[0]
 
 
 def _vowels(words: Sequence[str], letters: Sequence[str]) -> str:

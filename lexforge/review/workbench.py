@@ -14,6 +14,7 @@ SCREENS = {
     "review": "Review",
     "bulk": "Bulk",
     "flagged": "Flagged",
+    "audit": "Audit",
     "lexicon": "Lexicon",
     "conflicts": "Conflicts",
     "morphs": "Morphs",

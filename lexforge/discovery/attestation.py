@@ -1,0 +1,73 @@
+"""Which of each lexeme's forms the corpus has, and how often a class's forms are usually used."""
+
+from collections import Counter, defaultdict
+from math import sqrt
+
+from lexforge.discovery.inflections import InflectionClass, Inflections, Member
+from lexforge.discovery.vocabulary import Vocabulary
+
+_TYPICAL_USES = 10  # A rarer lexeme says little about the shares of its forms.
+_LEXEMES_PER_TAG_GUESS = 3
+_RAREST_SHARE = 1e-4
+
+
+class Attestation:
+    def __init__(self, vocabulary: Vocabulary, inflections: Inflections) -> None:
+        self.counts = counts = vocabulary.form_counts
+        self._lower = vocabulary.lexicon.spelling.lower
+        # The attested members, each with the counts of its attested forms.
+        self.members: list[tuple[Member, dict[str, int]]] = []
+        self.owners: dict[str, list[Member]] = defaultdict(list)
+        self._shares: dict[InflectionClass, dict[str, float]] = {}
+        self._observed: dict[InflectionClass, dict[str, float]] = {}
+        for inflection in inflections.classes:
+            observed: dict[str, float] = defaultdict(float)
+            typical = 0
+            for member in inflection.members:
+                forms = member.forms()
+                if used := {form: counts[form] for form in forms if form in counts}:
+                    self.members.append((member, used))
+                total = sum(used.values())
+                typical += total >= _TYPICAL_USES
+                for form, count in used.items():
+                    self.owners[form].append(member)
+                    observed[forms[form]] += sqrt(count / total) * (total >= _TYPICAL_USES)
+            # Roots are averaged, so that a form which few members use, a vocative say, is rare.
+            scale = typical / (sum(x**2 for x in observed.values()) or 1)
+            self._observed[inflection] = {form: scale * x**2 for form, x in observed.items()}
+        self._tag_shares = self._by_tag()
+
+    def is_ambiguous(self, form: str, lemma: str) -> bool:
+        """Whether the form's uses may be another word's: another lemma's, or Nada's as nada."""
+        small = self._lower(form)
+        return (small != form and small in self.counts) or any(
+            each.lexeme.lemma != lemma for each in self.owners.get(form, ())
+        )
+
+    def shares(self, inflection: InflectionClass) -> dict[str, float]:
+        """Each form's usual share of a lexeme's uses. A small class goes by its tags."""
+        if inflection not in self._shares:
+            forms_with = Counter(tag for tags in inflection.tags.values() for tag in tags)
+            guesses = {
+                form: sum(self._tag_shares.get(tag, 0) / forms_with[tag] for tag in tags)
+                + _RAREST_SHARE
+                for form, tags in inflection.tags.items()
+            }
+            scale = _LEXEMES_PER_TAG_GUESS / sum(guesses.values())
+            observed = self._observed[inflection]
+            weights = {form: observed.get(form, 0) + scale * x for form, x in guesses.items()}
+            total = sum(weights.values())
+            self._shares[inflection] = {form: weight / total for form, weight in weights.items()}
+        return self._shares[inflection]
+
+    def _by_tag(self) -> dict[str, float]:
+        uses: dict[str, float] = defaultdict(float)
+        lexemes: dict[str, float] = defaultdict(float)
+        for inflection, observed in self._observed.items():
+            if size := sum(observed.values()):
+                for form, share in observed.items():
+                    for tag in (tags := inflection.tags[form]):
+                        uses[tag] += share / len(tags)
+                for tag in inflection.all_tags:
+                    lexemes[tag] += size
+        return {tag: uses[tag] / lexemes[tag] for tag in uses}
