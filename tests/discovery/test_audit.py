@@ -29,9 +29,24 @@ ENTRIES = [
     *[("hvalen", "adj"), ("dobar", "adj"), (MIXED, "soft"), ("bo" + MIXED[-1], "soft")],
 ]
 COUNTS = {
-    "otac": 90, "oca": 60, "ocu": 30, "ocem": 20, "lovac": 80, "lovca": 40, "lovcu": 20,
-    "grad": 90, "grada": 70, "gradu": 50, "gradom": 20, "hvalen": 5, "dobar": 9,
-    "biti": 300, "nisu": 200, "nijesam": 30, "nijesi": 25, "nijesu": 40,
+    "otac": 90,
+    "oca": 60,
+    "ocu": 30,
+    "ocem": 20,
+    "lovac": 80,
+    "lovca": 40,
+    "lovcu": 20,
+    "grad": 90,
+    "grada": 70,
+    "gradu": 50,
+    "gradom": 20,
+    "hvalen": 5,
+    "dobar": 9,
+    "biti": 300,
+    "nisu": 200,
+    "nijesam": 30,
+    "nijesi": 25,
+    "nijesu": 40,
     **{stem + end: 20 for stem in VERBS for end in ("iti", "ivši", "iv")},
 }
 
