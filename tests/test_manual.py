@@ -40,7 +40,6 @@ PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs
 ONLY_PARSED = {
     r"(^| )review( |$)": "stays up; tests/review/test_browser.py starts it",
     r"://": "needs a server; tests/counting/test_cluster.py and tests/store use real ones",
-    r"--precision|--accept": "the sample is too small to estimate a precision",
 }
 # Other programs that the examples call, and this test does not.
 NOT_RUN = {

@@ -20,6 +20,8 @@ from lexforge.store.queue import ExampleLine
 
 APP = Path(__file__).parents[2] / "app.py"
 TYPO, FLAG = Verdict(Action.REJECT, "typo"), Verdict(Action.FLAG, "no paradigm fits")
+BOUNCING_KEY = """[1, 2, 3, 4].forEach(() => document.body.dispatchEvent(
+    new KeyboardEvent("keydown", {key: "1", code: "Digit1", bubbles: true})))"""
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +67,7 @@ def test_from_an_unknown_word_to_the_dix_by_keyboard_alone(team, ana, enqueue, l
     start_on(ana, "dron")
     assert ana.page.get_by_test_id("stMain").evaluate("e => e.scrollHeight") <= LAPTOP["height"]
 
-    ana.presses(*"1111")  # as from a key that bounces
+    ana.page.evaluate(BOUNCING_KEY)
     ana.is_told(TOO_SOON)
     ana.sees("#last:has-text('accept dron')")
     assert logged() == ["accept dron"]
@@ -85,6 +87,25 @@ def test_from_an_unknown_word_to_the_dix_by_keyboard_alone(team, ana, enqueue, l
 
     export(team, "dix", "out.dix")
     assert '<e lm="dron"><i>dron</i><par n="prozor__n"/></e>' in Path("out.dix").read_text("utf-8")
+
+
+def test_a_kind_of_name_and_a_known_word_by_keyboard(team, ana, enqueue):
+    enqueue(team, "Kvarner", kind="name")
+    start_on(ana, "Kvarner")
+    ana.presses("7")
+    ana.reads(".panel:first-child:has-text('place')")
+    enqueue(team, "prozorem", like=["kolač"])
+    ana.presses("1")
+    ana.sees("#word:text-is('prozorem')")
+    assert team.lexicon().analyze("Kvarner")[0].tag.startswith("<np><top>")
+
+    ana.presses("k", *"prozor", "Enter")
+    ana.reads("text=In the lexicon")
+    ana.presses("k")
+    ana.is_told("Saved prozor")
+    assert [each.lemma for each in team.lexicon().analyze("prozorem")] == ["prozor"]
+    ana.presses("u")
+    ana.is_told("Undone: prozorem")
 
 
 def test_quick_skips_and_undos_all_count(team, ana, enqueue, logged):
