@@ -22,7 +22,7 @@ _PROLOG = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?]\s*)?>
 _LEXC = re.compile(
     r"\A(?:\s*[!#].*)*+\s*(?:Multichar_Symbols\b|LEXICON +\S+ *[!#\r\n]|PATTERNS *[#\r\n])"
 )
-_PATTERN_LINE = re.compile(r"^\S+\t[A-Z][a-z-]*: ~", re.MULTILINE)  # G1.1.d, Ggdm: ~t, ...
+_PATTERN_LINE = re.compile(r"[A-Z][a-z-]*: ~\S*, [A-Z][a-z-]*: ~")  # Ggdm: ~t, Ggdn: ~ti
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$")
 _NO_DATA = re.compile(r"(?i)^\W|^__MACOSX|readme|licen[cs]e|copying|changelog|\.(xsd|dtd|md)$")
 _ZIP_FAULTS = (

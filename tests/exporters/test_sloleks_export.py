@@ -117,7 +117,7 @@ def test_a_corrected_form_loses_its_accent_and_nothing_else_changes(sloleks):
     first, second = entry.iter("wordForm")
     assert canonical(first) == canonical(next(before.iter("wordForm")))
     assert second.xpath(".//form/text()") == ["mizi"]
-    assert not second.xpath(".//@morphologyPatterns")
+    assert not second.xpath(".//@morphologyPatterns | .//accentuationList")
     undo(sloleks, "script", decision.batch)
     assert canonical(exported(sloleks)[0]) == canonical(before)
 
@@ -151,6 +151,11 @@ def test_a_table_with_english_msds_finds_its_patterns():
         (warning,) = export(project, "sloleks", "out.xml").warnings
     assert warning == "1 entries have no pattern code: in."
     assert ("Sozer", "ulice", "Sz9.9.o") in spellings(parsed("out.xml"))
+
+
+def test_the_pattern_file_may_have_been_through_a_spreadsheet(sloleks):
+    import_patterns('Koda;Oblike\n;\n"Sm1.1.o";"Somei: ~Ø, Somer: ~a";"USED"\n')
+    assert add_lexeme(sloleks, "most", paradigm="Sm1.1.o").word_class == "S"
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,9 @@ def remove_spelling(orthography: Element) -> None:
         stale += word_form.iter("pronunciationList", "hyphenationList")
     for element in stale if left else [word_form]:
         _remove(element)
+    for emptied in word_form.findall(".//accentuationList"):
+        if stale and not len(emptied):
+            _remove(emptied)
 
 
 def set_lemma(entry: Element, lemma: str) -> None:

@@ -15,8 +15,10 @@ from lexforge.lexicon.templates import PREFIXED, shared_prefix
 from lexforge.tagsets import msd_table
 from lexforge.tagsets.tagset import SLOVENE_MSD
 
+# The code and the cells, which a spreadsheet may have put in quotes.
+_PATTERN = re.compile(r'[\s"]*(\w[\w.+-]*)[ "]*[\t;,]\s*(?:"([^"]*~[^"]*)"|([^\t;]*~[^\t;]*))')
 # Ggdstm: ~e|~ijo. The published file also has "Dr ~Ø", and Kbg~mi for Kbg-mi.
-_CELL = re.compile(r"\s*([A-Z][a-z~-]*):? +(~[^\s|]+(?:\|~[^\s|]+)*)\s*")
+_CELL = re.compile(r"\s*([A-Z][a-z~-]*):?\s+(~[^\s|]+(?:\|~[^\s|]+)*)\s*")
 _NO_ENDING = "Ø"
 
 Cells = frozenset[tuple[str, str]]  # forms or endings, with their MSDs
@@ -27,13 +29,18 @@ def read(name: str, members: Sequence[Member], encoding: str) -> Source:
     paradigms: dict[str, Paradigm] = {}
     for member in members:
         with member.open() as stream:
-            for number, line in enumerate(decode_lines(stream, member.name, encoding), 1):
-                code, _, rest = line.strip().partition("\t")
-                if code and (paradigms or "~" in rest):  # a heading may stand above the first
-                    cells = _cells(rest.partition("\t")[0], f"{member.name}:{number}")
-                    if code in paradigms:
-                        raise LexforgeError(f"{member.name}:{number}: {code} is listed twice.")
-                    paradigms |= _paradigms(code, cells)
+            lines = list(decode_lines(stream, member.name, encoding))
+        for number, line in enumerate(lines, 1):
+            place = f"{member.name}:{number}"
+            if pattern := _PATTERN.match(line):
+                if pattern[1] in paradigms:
+                    raise LexforgeError(f"{place}: {pattern[1]} is listed twice.")
+                paradigms |= _paradigms(pattern[1], _cells(pattern[2] or pattern[3], place))
+            elif "~" in line or (paradigms and any(map(str.isalnum, line))):  # else a heading
+                raise LexforgeError(
+                    f"{place}: a line must begin with a code and then its cells, "
+                    "such as Sm1.1.o and 'Somei: ~Ø, Somer: ~a'."
+                )
     checksum = hashlib.sha256(repr(paradigms).encode()).hexdigest()
     return Source(name, Format.PATTERNS.value, SLOVENE_MSD, checksum, [], paradigms)
 
