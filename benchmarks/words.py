@@ -16,6 +16,7 @@ from xml.etree import ElementTree
 
 from xopen import xopen
 
+from benchmarks.__main__ import apart
 from benchmarks.timing import LEXFORGE, SHARED, measure
 from lexforge import load_analyser
 
@@ -67,7 +68,7 @@ def analyze(language: str) -> None:
         forms = list(dict.fromkeys(filter(str.isalpha, strings)))
     Path("forms").write_text("\n".join(forms), "utf-8")
     lexforge("import", "x.metadix" if language == "hr" else "x.dix", "--language", language)
-    compiling = measure([*LEXFORGE, "analyze", "a"])
+    compiling = apart(measure, [*LEXFORGE, "analyze", "a"])
     lexforge("export", "analyser", "-o", "x.analyser")
     started = time.perf_counter()
     load_analyser("x.analyser")
@@ -75,8 +76,8 @@ def analyze(language: str) -> None:
     print(f"{language}: {size / 1e6:.1f} MB, opens in {opening * 1000:.1f} ms, made in {compiling}")
 
     measure(["lt-comp", "lr", "x.dix", "x.bin"])
-    peer = measure(["sh", "-c", "exec lt-proc x.bin < forms"])
-    ours = measure(["sh", "-c", f"exec {shlex.join(LEXFORGE)} analyze --format tsv < forms"])
+    peer = apart(measure, ["sh", "-c", "exec lt-proc x.bin < forms"])
+    ours = apart(measure, ["sh", "-c", f"exec {shlex.join(LEXFORGE)} analyze --format tsv < forms"])
     print(
         f"{len(forms):,} forms: lt-proc {peer}; lexforge {ours}, {peer.seconds / ours.seconds:.1f}x"
     )

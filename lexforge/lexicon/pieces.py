@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import category
 
@@ -52,7 +51,6 @@ class Splitter:
         self._roles = _Roles(dict.fromkeys(map(ord, inner), _INNER))
         # Those that can begin a string that is all letters.
         self.bare_proclitics = [x for x in self._proclitics if {*self._roles_in(x)} == {_LETTER}]
-        self._is_ending = lru_cache(maxsize=10_000)(self._inflects_so)
 
     def split(self, string: str) -> list[Piece]:
         """At least one piece. Punctuation that is part of no known word is left out."""
@@ -114,29 +112,30 @@ class Splitter:
         return None
 
     def _rejoined(self, word: str, key: str, spans: list[_Cut]) -> list[_Cut]:
-        joined = spans[:1]
-        for span in spans[1:]:
-            last = joined[-1]
-            if word[last.end : span.start] == "-" and self._are_one(word, key, last, span):
-                joined[-1] = _Cut(last.start, span.end, False)
-            else:
-                joined.append(span)
+        joined: list[_Cut] = []
+        for span in spans:
+            while joined and self._are_one(word, key, joined[-1], span):
+                span = _Cut(joined.pop().start, span.end, False)
+            joined.append(span)
         return joined
 
     def _are_one(self, word: str, key: str, first: _Cut, second: _Cut) -> bool:
-        """Whether a hyphen is an unknown word's own: hip-hop, e-mail, HGK-a, show-u."""
+        """Whether a hyphen between them is an unknown word's own: hip-hop, e-mail, show-u."""
+        if word[first.end : second.start] != "-":
+            return False
         left, right = word[first.start : first.end], word[second.start : second.end]
         is_acronym = len(left) > 1 and left.isupper() and right.islower()
-        is_ending = self._is_ending(key[first.end : second.end])
+        endings = (
+            x for each in self._indexes for x in each.endings_spelt(key[first.end : second.end])
+        )
         if first.is_known and second.is_known:  # NATO-a is a form of NATO, and not "NATO but"
-            return is_acronym and (is_ending or len(right) == 1)
-        is_letter = 1 in (len(left), len(right))
-        return is_acronym or is_ending or is_letter or not (first.is_known or second.is_known)
-
-    def _inflects_so(self, key: str) -> bool:
-        """Whether some paradigm has this ending. One with a `+` is another word, attached."""
-        rows = (row for index in self._indexes for row in index.endings_spelt(key))
-        return any("+" not in row.lemma + row.tag for row in rows)
+            return is_acronym and (len(right) == 1 or any(endings))
+        return (
+            is_acronym
+            or not (first.is_known or second.is_known)
+            or 1 in (len(left), len(right))
+            or any("+" not in x.lemma + x.tag for x in endings)  # with a +, it is a word attached
+        )
 
     def _roles_in(self, word: str) -> str:
         return word.translate(self._roles)

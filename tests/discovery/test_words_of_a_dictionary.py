@@ -99,7 +99,7 @@ BETTER = {
         {},
         {"NATO-a": 1, "NATO-om": 1},
     ),
-    "own hyphens": (("e", "hip-hop e-mail"), {}, {"hip-hop": 1, "e-mail": 1}),
+    "own hyphens": (("e", "hip-hop e-mail x-e-y"), {}, {"hip-hop": 1, "e-mail": 1, "x-e-y": 1}),
     "own apostrophe": (("з явилася сімʼя", "з'явилася сім’я"), {}, {"зʼявилася": 1}),
     "backtick": (("п'ять", "п`ять м`ясо"), {"acx": "'`"}, {"м'ясо": 1}),
     "joiner": (("می\u200cرود", "می\u200cرود می\u200cخورد"), {}, {"می\u200cخورد": 1}),
