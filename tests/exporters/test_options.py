@@ -189,10 +189,10 @@ def test_a_failure_leaves_the_earlier_files(monkeypatch):
     before = {file: file.read_bytes() for file in Path("reldi").iterdir()}
     add_lexeme(project, "pero", like="selo")
 
-    def full_disk(_):
+    def full_disk(*_, **__):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr("lexforge.formats.consumers.reldi._lemmatiser_records", full_disk)
+    monkeypatch.setattr("lexforge.formats.consumers.reldi.likeliest", full_disk)
     for folder in ("reldi", "new"):
         with pytest.raises(OSError, match="No space"):
             export(project, "reldi", folder)
