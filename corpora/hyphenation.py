@@ -10,7 +10,7 @@ from corpora.spelling import LINE_BREAK
 _HYPHEN = rb"(?:-|\xc2\xad|\xe2\x80\x90)"  # plain, soft or typographic
 _DIVISION = re.compile(_HYPHEN + rb"\r?\n[ \t]{0,40}")
 _LAST_STRING = re.compile(rb"\S{1,100}" + _HYPHEN + rb"\r?\n\Z")
-_LAST_BYTES = np.frombuffer(b"-\xad\x90", np.uint8)
+_MAY_END_HYPHEN = np.isin(np.arange(256), list(b"-\xad\x90"))  # by byte
 _LONGEST_HYPHEN, _LONGEST_LETTER = 3, 4
 
 
@@ -20,7 +20,7 @@ def undivided(text: bytes, passage_starts: Container[int] = ()) -> bytes:
     last = np.flatnonzero(content[1:] == ord("\n"))
     last -= (content[last] == ord("\r")) & (last > 0)
     mended = None
-    for at in last[np.isin(content[last], _LAST_BYTES)].tolist():
+    for at in last[_MAY_END_HYPHEN[content[last]]].tolist():
         division = _DIVISION.search(text, max(at + 1 - _LONGEST_HYPHEN, 0), at + 50)
         if not division or division.end() in passage_starts:
             continue

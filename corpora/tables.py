@@ -34,10 +34,13 @@ class Sample(NamedTuple):
     rows: list[list[str]]
 
 
-def samples(lines: Sequence[str]) -> list[Sample]:
+def samples(lines: Sequence[str], delimiters: str = DELIMITERS) -> list[Sample]:
     """These lines under each delimiter that cuts most of them, the evenest rows first."""
     evenness, found = {}, []
-    for delimiter in DELIMITERS:
+    for delimiter in delimiters:
+        # Every small file of a corpus comes here, and most are running text.
+        if not any(delimiter in line for line in lines):
+            continue
         rows: list[list[str]] = []
         with suppress(CorpusError):  # the lines may end inside a cell; a real fault is met again
             for row in split(lines, delimiter, "", strict=False):

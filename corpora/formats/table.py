@@ -12,7 +12,15 @@ import polars as pl
 from corpora.formats import frequencies, sentences, vertical
 from corpora.formats.records import choose_fields, paragraphs, text_fields
 from corpora.streams import BLOCK_BYTES, Stream
-from corpora.tables import MAX_TITLE_ROWS, Sample, column_name, header_row, samples, split
+from corpora.tables import (
+    DELIMITERS,
+    MAX_TITLE_ROWS,
+    Sample,
+    column_name,
+    header_row,
+    samples,
+    split,
+)
 
 _SAMPLED_LINES = 200
 _TITLE_ROWS = 5
@@ -67,8 +75,7 @@ def _find_table(stream: Stream) -> _Table | None:
     lines = list(islice(_lines(stream.head_text), _SAMPLED_LINES))
     found = [
         Sample(delimiter, [row for row in rows if any(row)])
-        for delimiter, rows in samples(lines)
-        if delimiter != " "
+        for delimiter, rows in samples(lines, DELIMITERS.replace(" ", ""))
     ]
     headed = (_headed(stream, each) for each in found)
     even = (_even(stream, each) for each in found)
