@@ -19,7 +19,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.register_profile("fuzz", derandomize=False, max_examples=20_000, print_blob=True)
 settings.load_profile("seeded")
 
-SAMPLE = Path(__file__).parents[1] / "lexforge" / "demo"
+SAMPLE = Path(__file__).parent / "sample"
 SHARED = Path(os.environ.get("LEXFORGE_SHARED", Path(__file__).parents[2] / "shared"))
 
 
@@ -102,7 +102,7 @@ def run():
 
 @pytest.fixture(scope="session")
 def sample_store(tmp_path_factory):
-    """A store of the bundled sample lexicon and text. Tests change `project`, a copy."""
+    """A store of the sample lexicon and text. Tests change `project`, a copy."""
     from lexforge.counting import add_corpus
     from lexforge.importers import import_lexicon
 

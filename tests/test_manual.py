@@ -29,9 +29,9 @@ from lexforge import Project, progress
 from lexforge.cli import app
 from lexforge.curation.cards import next_card
 from lexforge.curation.verdicts import Verdict, decide
-from lexforge.demo import SAMPLE
 from lexforge.files.conllu import Sentence, Word
 from lexforge.tagsets import Readings, tagset_of
+from tests.conftest import SAMPLE
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/commands.md"})]

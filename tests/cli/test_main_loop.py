@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lexforge import export
 from lexforge.cli.common import Format, print_rows
-from lexforge.demo import SAMPLE
+from tests.conftest import SAMPLE
 
 
 def records(result):

@@ -23,11 +23,11 @@ from lexforge.counting import (
     word_counts,
 )
 from lexforge.curation.adding import add_lexeme
-from lexforge.demo import SAMPLE
 from lexforge.errors import LexforgeError
 from lexforge.exporters import export
 from lexforge.importers import import_lexicon
 from lexforge.project import Project
+from tests.conftest import SAMPLE
 
 
 def counts(project):

@@ -6,10 +6,10 @@ from lexforge.curation import repairs
 from lexforge.curation.activity import read_log
 from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.verdicts import Verdict, decide, verdicts_on
-from lexforge.demo import SAMPLE
 from lexforge.formats.dix.writing import dix_bytes
 from lexforge.lexicon import Row
 from lexforge.store.decisions import Action
+from tests.conftest import SAMPLE
 
 
 @pytest.fixture

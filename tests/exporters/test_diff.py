@@ -5,7 +5,7 @@ import pytest
 
 from apertium_dix import DixError
 from lexforge import LexforgeError, Project, add_lexeme, export, import_lexicon
-from lexforge.demo import SAMPLE
+from tests.conftest import SAMPLE
 
 
 def export_both(encoding, line_end="\n", name="hr.dix"):

@@ -12,10 +12,10 @@ from lexforge.curation import repairs
 from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.opinions import settle
 from lexforge.curation.verdicts import Verdict, decide
-from lexforge.demo import SAMPLE
 from lexforge.formats.dix.writing import dix_bytes, dix_diff
 from lexforge.lexicon import Row
 from lexforge.store.decisions import Action
+from tests.conftest import SAMPLE
 from tests.review.test_screens import Workbench, quick_fingers  # noqa: F401
 
 ORIGINAL = (SAMPLE / "hr.dix").read_text("utf-8")
