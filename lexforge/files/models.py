@@ -70,9 +70,10 @@ def load_model(path: Path, kind: str, format_number: int) -> SavedModel:
 @contextmanager
 def unpacking(path: Path, *also: type[Exception]) -> Iterator[None]:
     """Blame the file for a missing or malformed part, but not for a lack of memory."""
+    faults: tuple[type[Exception], ...] = (KeyError, TypeError, ValueError, *also)
     try:
         yield
-    except (KeyError, TypeError, ValueError, *also) as error:
+    except faults as error:
         raise ModelFileError(
             f"{path} is damaged or is not a lexforge model ({error}). Train it again."
         ) from None

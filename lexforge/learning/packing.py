@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 from lexforge.learning.arrays import NamedArrays, Sparse
 from lexforge.learning.hashing import CountTable, HashIndex
@@ -13,9 +14,9 @@ _SPARSE = ("data", "indices", "indptr", "shape")
 
 def pack(parts: Mapping[str, Any], prefix: str = "") -> NamedArrays:
     """Copy arrays, sparse matrices, count tables, sets of words, and mappings of any of these."""
-    arrays = {}
+    arrays: NamedArrays = {}
     for name, part in parts.items():
-        if isinstance(part, Sparse):
+        if issparse(part):
             part = {field: getattr(part, field) for field in _SPARSE}
         elif isinstance(part, CountTable):
             part = {"keys": part.index.keys, "counts": part.counts}

@@ -3,7 +3,7 @@
 Every kind of model is decoded here, so its output spells the word and its labels are well formed.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,21 +25,22 @@ class Lattice(NamedTuple):
 
     def best(self, length: int) -> list[tuple[list[LabelledSpan], float]]:
         """For each word, its best segmentation by Viterbi's algorithm, with its probability."""
+        spans = np.ascontiguousarray(self.spans.transpose(1, 2, 0))  # NumPy likes a long last axis
+        transitions = self.transitions[..., None]
         # At each gap, for each label that may begin there: the best score so far, and the weight
         # of all ways to get there, as a multiple of the best one's.
-        scores = np.empty((length + 1, len(self.spans), len(self.transitions)), np.float32)
+        scores = np.empty((length + 1, len(transitions), len(self.spans)), np.float32)
         weights = np.ones(scores.shape)
-        scores[0] = self.transitions[EDGE]
+        scores[0] = transitions[EDGE]
         starts, labels = [], []
         for end in range(1, length + 1):
-            spans = self.spans[:, span_number(0, end) : span_number(0, end + 1)].swapaxes(0, 1)
-            score, weight, start = _best(scores[:end, :, :EDGE] + spans, weights[:end, :, :EDGE])
-            onward = score.T[:, :, None] + self.transitions[:EDGE, None]
-            scores[end], weights[end], label = _best(onward, weight.T[:, :, None])
+            ending_here = spans[span_number(0, end) : span_number(0, end + 1)]
+            score, weight, start = _best(scores[:end, :EDGE] + ending_here, weights[:end, :EDGE])
+            onward = score[:, None] + transitions[:EDGE]
+            scores[end], weights[end], label = _best(onward, weight[:, None])
             starts.append(start)
             labels.append(label)
-        paths = map(_trace_back, np.stack(starts, 1).tolist(), np.stack(labels, 1).tolist())
-        return list(zip(paths, (1 / weights[-1, :, EDGE]).tolist(), strict=True))
+        return list(zip(_traced(starts, labels), (1 / weights[-1, EDGE]).tolist(), strict=True))
 
 
 def best_morphs(
@@ -75,10 +76,12 @@ def _best(scores: Scores, weights: Floats) -> tuple[Scores, Floats, Indices]:
     return best, (weights * np.exp(scores - best)).sum(axis=0), scores.argmax(axis=0)
 
 
-def _trace_back(starts: list[list[int]], labels: list[list[int]]) -> list[LabelledSpan]:
-    spans, end, label = [], len(starts), EDGE
-    while end:
-        label = labels[end - 1][label]
-        spans.append(LabelledSpan(starts[end - 1][label], end, label))
-        end = spans[-1].start
-    return spans[::-1]
+def _traced(starts: list[Indices], labels: list[Indices]) -> Iterator[list[LabelledSpan]]:
+    """Each word's path, from the choices at each [end - 1][label, word]."""
+    for word in range(starts[0].shape[1]):
+        spans, end, label = [], len(starts), EDGE
+        while end:
+            label = labels[end - 1].item(label, word)
+            spans.append(LabelledSpan(starts[end - 1].item(label, word), end, label))
+            end = spans[-1].start
+        yield spans[::-1]
