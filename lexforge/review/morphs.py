@@ -7,14 +7,14 @@ from lexforge.review import actions, session
 from lexforge.segmentation.corrections import correct, undo_correction
 from lexforge.segmentation.linked import Linked, family, segmentation_of, segmented_forms
 from lexforge.segmentation.notation import show_morphs
-from lexforge.store.segmentations import Origin
+from lexforge.store.segmentations import MorphOrigin
 
 
 def show_lexeme_morphs(lexeme: Lexeme) -> None:
     linked = actions.seen(("morphs", lexeme.id), lambda: segmentation_of(session.project(), lexeme))
     edit_morphs(lexeme, linked)
     if linked:
-        if linked.origin is Origin.REVIEWED:
+        if linked.origin is MorphOrigin.REVIEWED:
             undo_button(linked)
         show_family(linked)
 

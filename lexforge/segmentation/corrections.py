@@ -12,7 +12,7 @@ from lexforge.segmentation.linked import Linked, decoded, lexemes_named, save, s
 from lexforge.segmentation.model import Segmentation, typed_like, with_guessed_types
 from lexforge.segmentation.notation import parse_formation, parse_morphs, parse_simplexes, tidied
 from lexforge.store import Connection, segmentations
-from lexforge.store.segmentations import BY_PEOPLE, Origin
+from lexforge.store.segmentations import BY_PEOPLE, MorphOrigin
 
 
 def chosen_lexeme(project: Project, lemma: str, homonym: int | None = None) -> Lexeme:
@@ -53,7 +53,7 @@ def correct(
             new = new._replace(formation=parse_formation(lexeme.lemma, tidied(formation)))
         if simplexes is not None:
             new = new._replace(simplexes=parse_simplexes(tidied(simplexes), reflexives))
-        linked = Linked(lexeme, new, Origin.REVIEWED, reviewer, guessed)
+        linked = Linked(lexeme, new, MorphOrigin.REVIEWED, reviewer, guessed)
         save(db, [linked])
     return linked
 
@@ -67,7 +67,7 @@ def last_correction(project: Project, reviewer: str) -> Linked | None:
 def undo_correction(project: Project, seen: Linked) -> Linked | None:
     """Take a correction back, and return the segmentation that it covered, if there is one."""
     lemma = seen.lexeme.lemma
-    if seen.origin is not Origin.REVIEWED:
+    if seen.origin is not MorphOrigin.REVIEWED:
         raise LexforgeError(f"{lemma!r} has no correction to undo: its morphs are {seen.origin}.")
     with project.store.writing() as db:
         _unchanged(db, seen.lexeme, seen)
@@ -88,7 +88,7 @@ def training_data(project: Project, given: Sequence[Segmentation] = ()) -> list[
         stored = decoded(db, segmentations.load(db, BY_PEOPLE))
     reviewed, imported = (
         list(dict.fromkeys(each.segmentation for each in stored if each.origin is origin))
-        for origin in (Origin.REVIEWED, Origin.IMPORTED)
+        for origin in (MorphOrigin.REVIEWED, MorphOrigin.IMPORTED)
     )
     if reviewed:
         progress.note(f"Using {len(reviewed):,} reviewed segmentations from {project.store.name}.")

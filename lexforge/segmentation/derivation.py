@@ -23,7 +23,7 @@ MIN_SIBLINGS = 3
 PRODUCTIVE_SHARE, MIN_PRODUCTIVE = 0.0003, 3
 
 
-class Derivation(NamedTuple):
+class AffixedBase(NamedTuple):
     base: str
     affix: Morph
 
@@ -48,13 +48,13 @@ def derive(stems: Mapping[str, int]) -> dict[str, list[Morph]]:
     return {stem: morphs(stem) for stem in stems}
 
 
-def _cuts(stem: str) -> Iterator[Derivation]:
+def _cuts(stem: str) -> Iterator[AffixedBase]:
     for size in range(1, min(LONGEST_AFFIX, len(stem) - MIN_ROOT_LETTERS) + 1):
-        yield Derivation(stem[:-size], Morph(stem[-size:], SUFFIX))
-        yield Derivation(stem[size:], Morph(stem[:size], PREFIX))
+        yield AffixedBase(stem[:-size], Morph(stem[-size:], SUFFIX))
+        yield AffixedBase(stem[size:], Morph(stem[:size], PREFIX))
 
 
-def _likeliest(counts: Mapping[str, int]) -> dict[str, Derivation]:
+def _likeliest(counts: Mapping[str, int]) -> dict[str, AffixedBase]:
     """For each stem that is more likely derived than not."""
     stems = sorted(counts)
     weights = {stem: (1 + count) ** DAMPING for stem, count in counts.items()}

@@ -11,7 +11,7 @@ from lexforge.project import Project
 from lexforge.segmentation.formats import format_lines, fullest_notation
 from lexforge.segmentation.linked import all_linked
 from lexforge.segmentation.options import Notation
-from lexforge.store.segmentations import Origin
+from lexforge.store.segmentations import MorphOrigin
 
 
 def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
@@ -34,7 +34,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
 
     missing = len(project.lexicon().lexemes) - len(linked)
     report = ExportReport(count, "lemmas", +Counter({"lexemes with no segmentation": missing}))
-    if guesses := sum(each.origin is Origin.UNSUPERVISED for each in linked):
+    if guesses := sum(each.origin is MorphOrigin.UNSUPERVISED for each in linked):
         report.warnings.append(f"The morphs of {guesses:,} lexemes are unsupervised guesses.")
     if without_types:
         report.warnings.append(

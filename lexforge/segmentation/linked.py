@@ -12,13 +12,13 @@ from lexforge.segmentation.model import Segmentation, fold_case
 from lexforge.segmentation.notation import as_record, from_record, tidied
 from lexforge.store import Connection, lexemes, segmentations
 from lexforge.store.lexemes import IN_USE
-from lexforge.store.segmentations import Origin, Stored
+from lexforge.store.segmentations import MorphOrigin, Stored
 
 
 class Linked(NamedTuple):
     lexeme: Lexeme
     segmentation: Segmentation  # of the lemma
-    origin: Origin
+    origin: MorphOrigin
     author: str  # the model, the file or the reviewer
     guessed: Segmentation  # the same, with guessed types if it has none, so that it has a root
 
@@ -120,5 +120,5 @@ def decoded(db: Connection, stored: Sequence[Stored]) -> list[Linked]:
         guessed = segmentation = from_record(record)
         if "guessed_types" in record:
             guessed = from_record(record | {"types": record["guessed_types"]})
-        found.append(Linked(owners[lexeme_id], segmentation, Origin(origin), author, guessed))
+        found.append(Linked(owners[lexeme_id], segmentation, MorphOrigin(origin), author, guessed))
     return found

@@ -16,7 +16,7 @@ from lexforge.segmentation.options import Kind, Options
 from lexforge.segmentation.segmenter import train_segmenter
 from lexforge.store import Connection, segmentations
 from lexforge.store.lexemes import Condition
-from lexforge.store.segmentations import BY_PEOPLE, REVIEWED, Origin
+from lexforge.store.segmentations import BY_PEOPLE, REVIEWED, MorphOrigin
 from lexforge.tagsets import tagset_of
 from lexforge.tagsets.attributes import CATEGORY
 
@@ -24,7 +24,7 @@ MAX_CORPUS_WORDS = 200_000
 
 
 class LinkReport(NamedTuple):
-    origin: Origin
+    origin: MorphOrigin
     stored: int
     skipped: Counter[str]  # how many, by reason
 
@@ -34,7 +34,9 @@ def link_model(project: Project, segmenter: Segmenter, name: str) -> LinkReport:
     lexicon = project.lexicon()
     plain = [each for each in lexicon.lexemes if is_plain_word(each.lemma)]
     found = segmenter.segment([each.lemma for each in plain], lexicon)
-    origin = Origin.UNSUPERVISED if segmenter.kind is Kind.UNSUPERVISED else Origin.PREDICTED
+    origin = (
+        MorphOrigin.UNSUPERVISED if segmenter.kind is Kind.UNSUPERVISED else MorphOrigin.PREDICTED
+    )
     new = [
         Linked(lexeme, segmentation, origin, name, guessed)
         for lexeme, segmentation, guessed in zip(
@@ -54,7 +56,7 @@ def link_model(project: Project, segmenter: Segmenter, name: str) -> LinkReport:
 
 def link_unsupervised(project: Project) -> LinkReport:
     """Make a start on a lexicon that has no trained model's segmentations."""
-    if Origin.PREDICTED in count_by_origin(project):
+    if MorphOrigin.PREDICTED in count_by_origin(project):
         raise LexforgeError(
             "A trained model has segmented this lexicon, and unsupervised segmentations would "
             "replace its work. Name a model: lexforge segmenter link MODEL"
@@ -86,13 +88,13 @@ def link_gold(project: Project, gold: Sequence[Segmentation], name: str) -> Link
         if not fresh:
             skipped["repeated words" if owners else "words that are no lemma"] += 1
         for lexeme in fresh:
-            new[lexeme.id] = Linked(lexeme, segmentation, Origin.IMPORTED, name, guessed)
+            new[lexeme.id] = Linked(lexeme, segmentation, MorphOrigin.IMPORTED, name, guessed)
     with project.store.writing() as db:
         segmentations.delete_imported(db, new.keys())
         save(db, list(new.values()))
         covered = _count_covered(db, list(new.values()), REVIEWED)
     skipped["lexemes with a reviewed segmentation"] = covered
-    return LinkReport(Origin.IMPORTED, len(new) - covered, +skipped)
+    return LinkReport(MorphOrigin.IMPORTED, len(new) - covered, +skipped)
 
 
 def _count_covered(db: Connection, new: Sequence[Linked], higher: Condition) -> int:

@@ -36,7 +36,7 @@ families = sa.Table(
 _column = segmentations.c
 
 
-class Origin(StrEnum):
+class MorphOrigin(StrEnum):
     UNSUPERVISED = "unsupervised"
     PREDICTED = "predicted"
     IMPORTED = "imported"
@@ -52,8 +52,8 @@ class Stored(NamedTuple):
 
 
 BY_PEOPLE = _column.confidence.is_(None)
-REVIEWED = _column.origin == Origin.REVIEWED.value
-_RANKS = {Origin.IMPORTED.value: 1, Origin.REVIEWED.value: 2}
+REVIEWED = _column.origin == MorphOrigin.REVIEWED.value
+_RANKS = {MorphOrigin.IMPORTED.value: 1, MorphOrigin.REVIEWED.value: 2}
 
 
 def _best_id() -> sa.ScalarSelect[int]:
@@ -131,7 +131,7 @@ def delete_guesses(db: sa.Connection) -> None:
 
 def delete_imported(db: sa.Connection, lexeme_ids: Collection[int]) -> None:
     for batch in batches(lexeme_ids):
-        _delete(db, _column.origin == Origin.IMPORTED.value, _column.lexeme_id.in_(batch))
+        _delete(db, _column.origin == MorphOrigin.IMPORTED.value, _column.lexeme_id.in_(batch))
 
 
 def delete_standing(db: sa.Connection, lexeme_id: int) -> None:

@@ -17,7 +17,7 @@ from lexforge.tagging import lattice
 from lexforge.tagging.hypotheses import SOURCE_TABLE, Hypotheses, Proposer
 from lexforge.tagging.model import Annotation, Layer, Vocabularies
 from lexforge.tagging.passages import Passage
-from lexforge.tagging.treebanks import TrainingSet
+from lexforge.tagging.treebanks import TaggedPassage
 
 # The families of features that count at each distance from the word.
 _THIRD = [family.WORD]
@@ -134,7 +134,7 @@ class Crf:
         return before[:, :, None] + tags[:, None, :]
 
 
-def train_crf(data: TrainingSet, passes: int, seed: int) -> Iterator[Crf]:
+def train_crf(data: TaggedPassage, passes: int, seed: int) -> Iterator[Crf]:
     """Maximise the likelihood with AdaGrad, and yield the model after each pass."""
     passage, lengths = data.passage, data.passage.by_sentence.lengths
     words = data.vocabularies.features.matrix(passage.types)
@@ -170,7 +170,7 @@ def train_crf(data: TrainingSet, passes: int, seed: int) -> Iterator[Crf]:
         yield crf
 
 
-def _jackknifed(data: TrainingSet, words: Sparse) -> tuple[Sparse, Hypotheses]:
+def _jackknifed(data: TaggedPassage, words: Sparse) -> tuple[Sparse, Hypotheses]:
     """Counts of features with tags, and each token's hypotheses from the other folds' counts.
 
     With its own count, a word seen once would always propose its gold tag, and the model would
@@ -198,7 +198,7 @@ def _jackknifed(data: TrainingSet, words: Sparse) -> tuple[Sparse, Hypotheses]:
     return sum(counts, nothing), hypotheses
 
 
-def _weight_rows(data: TrainingSet, words: Sparse) -> Indices:
+def _weight_rows(data: TaggedPassage, words: Sparse) -> Indices:
     frequent = np.bincount(data.passage.tokens) @ words >= MIN_NEIGHBOUR_COUNT
     families = data.vocabularies.features.families
     kept = np.array([np.isin(families, each) & (frequent | (n == 0)) for n, each in WINDOW.items()])

@@ -20,7 +20,7 @@ class Lemma(NamedTuple):
     guessed: bool = False
 
 
-class Edit(NamedTuple):
+class LemmaEdit(NamedTuple):
     """From "najljepšim" to "lijep": drop a prefix and an ending, and add an ending."""
 
     prefix: str
@@ -28,7 +28,7 @@ class Edit(NamedTuple):
     addition: str
 
     @classmethod
-    def between(cls, form: str, lemma: str) -> "Edit":
+    def between(cls, form: str, lemma: str) -> "LemmaEdit":
         starts = range(min(LONGEST_PREFIX, len(form) - 1) + 1)
         shared = [len(shared_prefix([form[start:], lemma])) for start in starts]
         start = shared.index(max(shared)) if max(shared) > shared[0] + 1 else 0
@@ -48,7 +48,7 @@ class Lemmatiser:
     seen: Mapping[str, str]  # lower-cased spelling, MSD -> lemma
     frequency: Mapping[str, int]  # of lemmas
     conventions: Mapping[str, str]  # the lexicon's lemma, class -> the treebank's, if another
-    edits: Mapping[str, tuple[str, str, str]]  # MSD or class, suffix -> Edit
+    edits: Mapping[str, tuple[str, str, str]]  # MSD or class, suffix -> LemmaEdit
     capitalised: Mapping[str, bool]  # MSD or class -> whether a capital stays in the lemma
 
     @classmethod
@@ -57,14 +57,14 @@ class Lemmatiser:
         seen: dict[str, Counter[str]] = defaultdict(Counter)
         conventions: dict[str, Counter[str]] = defaultdict(Counter)
         capitals: dict[str, Counter[bool]] = defaultdict(Counter)
-        edits: dict[str, Counter[Edit]] = defaultdict(Counter)
+        edits: dict[str, Counter[LemmaEdit]] = defaultdict(Counter)
         frequency: Counter[str] = Counter()
         counts = Counter(token for token in tokens if token[2] != EMPTY)
         for (word, tag, lemma), count in counts.items():
             frequency[lemma] += count
             key = f"{word.spelling.lower()}\t{tag.msd}"
             if key not in seen:
-                edit = Edit.between(word.form.lower(), lemma.lower())
+                edit = LemmaEdit.between(word.form.lower(), lemma.lower())
                 for context in _contexts(word.form, tag):
                     if len(context.rpartition("\t")[2]) >= len(edit.ending):
                         edits[context][edit] += 1
@@ -110,7 +110,7 @@ class Lemmatiser:
         if not self.capitalised.get(tag.msd, self.capitalised.get(tag.word_class, True)):
             form = form.lower()
         edits = dict.fromkeys(map(tuple, filter(None, map(self.edits.get, _contexts(form, tag)))))
-        guesses = [lemma for edit in edits if (lemma := Edit(*edit).apply(form))] or [form]
+        guesses = [lemma for edit in edits if (lemma := LemmaEdit(*edit).apply(form))] or [form]
         return next((lemma for lemma in guesses if lemma in self.frequency), guesses[0])
 
 

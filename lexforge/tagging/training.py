@@ -19,11 +19,11 @@ from lexforge.tagging.model import Layer, TaggingModel, layers_named
 from lexforge.tagging.tagger import UNKNOWN_LANGUAGE, Tagger, are_akin, unpack_model
 from lexforge.tagging.tokenising import learn_token_rules
 from lexforge.tagging.treebanks import (
-    TrainingSet,
+    TaggedPassage,
     has_layer,
     read_treebank,
     require_layers,
-    training_set,
+    tagged_passage,
 )
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def train_tagger(
     language = options.language or (project.language if project else UNKNOWN_LANGUAGE)
     lookup = LexiconLookup(project, language, lenient=bool(nonstandard))
     with progress.task("Looking up the treebank's words"):
-        data = training_set(standard, nonstandard, lookup, options.seed)
+        data = tagged_passage(standard, nonstandard, lookup, options.seed)
         lemmatiser = Lemmatiser.learn(data.tagged)
         token_rules = learn_token_rules(standard + nonstandard, language)
     if project:
@@ -122,7 +122,7 @@ def _annotated(sentences: Sequence[Sentence], layers: Sequence[Layer]) -> list[S
 
 
 def _models(
-    data: TrainingSet, layers: Sequence[Layer], passes: int, options: TrainingOptions
+    data: TaggedPassage, layers: Sequence[Layer], passes: int, options: TrainingOptions
 ) -> Iterator[TaggingModel]:
     if options.kind == CRF:
         return train_crf(data, passes, options.seed)
@@ -133,7 +133,7 @@ def _models(
     return train_network(data, layers, passes, options.seed, vectors, options.encoder)
 
 
-def _note_coverage(data: TrainingSet) -> None:
+def _note_coverage(data: TaggedPassage) -> None:
     """Low shares give away a lexicon of another language, or in another tagset."""
     asked = [(word.listed, tag) for word, tag, _ in data.tagged if word.listed is not NOT_ASKED]
     words = sum(bool(listed.lemmas) for listed, _ in asked) / len(asked)

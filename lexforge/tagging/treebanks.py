@@ -35,7 +35,9 @@ _WHERE = {
 }
 
 
-class TrainingSet(NamedTuple):
+class TaggedPassage(NamedTuple):
+    """The training set."""
+
     vocabularies: Vocabularies
     passage: Passage
     gold: Indices  # each token's tag, or UNTAGGED
@@ -105,9 +107,9 @@ def require_layers(sentences: Sequence[Sentence], layers: Sequence[Layer], sourc
             )
 
 
-def training_set(
+def tagged_passage(
     standard: Sequence[Sentence], nonstandard: Sequence[Sentence], lookup: LexiconLookup, seed: int
-) -> TrainingSet:
+) -> TaggedPassage:
     """Mix the sentences, look up their words, and number their tags and features."""
     chance, use_lexicon = random.Random(seed), lookup.source is not None
     mix = [*_in_folds(standard), *_oversampled(nonstandard, standard, lookup, chance)]
@@ -127,7 +129,7 @@ def training_set(
     closed = lookup.language.closed_classes
     constraints = Constraints.learn(tags, (token[:2] for token in tokens), closed)
     vocabularies = Vocabularies(tags, FeatureIndex(names, use_lexicon), constraints)
-    return TrainingSet(
+    return TaggedPassage(
         vocabularies, passage, gold, np.array([n for _, n in mix + repeated]), tokens
     )
 

@@ -18,7 +18,7 @@ from lexforge.segmentation.notation import show_morphs
 from lexforge.segmentation.options import Kind, Options
 from lexforge.segmentation.segmenter import load_segmenter, train_segmenter
 from lexforge.store.copying import copy_store
-from lexforge.store.segmentations import Origin
+from lexforge.store.segmentations import MorphOrigin
 
 
 def lexeme_of(stem, endings, prefix=""):
@@ -113,8 +113,8 @@ def test_no_model_overwrites_people(stored, unsupervised, cut):
     }
     report = linking.link_model(stored, unsupervised, "start")
     assert report.skipped["lexemes with an imported or reviewed segmentation"] == 2
-    assert shown(stored, "kuća") == ("kuć-a", Origin.REVIEWED)
-    assert shown(stored, "ulica") == ("ul-ic-a", Origin.IMPORTED)
+    assert shown(stored, "kuća") == ("kuć-a", MorphOrigin.REVIEWED)
+    assert shown(stored, "ulica") == ("ul-ic-a", MorphOrigin.IMPORTED)
     assert linked.count_by_origin(stored)["unsupervised"] == report.stored > 300
 
 
@@ -122,7 +122,7 @@ def test_a_correction_leaves_the_queue_and_becomes_training_data(stored, unsuper
     linking.link_model(stored, unsupervised, "start")
     worst, second = linked.least_confident(stored, 2)
     assert worst.segmentation.confidence <= second.segmentation.confidence
-    assert (worst.author, worst.origin) == ("start", Origin.UNSUPERVISED)
+    assert (worst.author, worst.origin) == ("start", MorphOrigin.UNSUPERVISED)
     corrections.correct(stored, worst.lexeme, worst.lexeme.lemma, "ana")
     assert linked.least_confident(stored, 1) == [second]
     whole = Segmentation((Morph(worst.lexeme.lemma, "ROOT"),))
@@ -160,7 +160,7 @@ def test_a_wrong_correction_changes_nothing(project):
     correct(project, "kuća", "kuć-a")
     with pytest.raises(LexforgeError, match="does not spell 'kuća'"):
         correct(project, "kuća", "kuc-a")
-    assert shown(project, "kuća") == ("kuć-a", Origin.REVIEWED)
+    assert shown(project, "kuća") == ("kuć-a", MorphOrigin.REVIEWED)
 
 
 def import_slovene(rows):
@@ -192,7 +192,7 @@ def test_morphs_outlast_a_new_import_and_pass_to_no_other_word():
         corrections.correct(project, old, "dan-0", "ana")
         import_slovene(DAN + ", dnevu dan Ncmsd")
         (found,) = linked.of_lemma(project, "dan")
-        assert (found.lexeme.word_class, found.origin) == ("N", Origin.REVIEWED)
+        assert (found.lexeme.word_class, found.origin) == ("N", MorphOrigin.REVIEWED)
         assert found.lexeme.id != old.id
         repairs.retire(project, "ana", found.lexeme)
         assert not linked.all_linked(project)
@@ -207,7 +207,7 @@ def test_undoing_uncovers_what_a_correction_replaced(stored, cut):
         corrections.undo_correction(stored, first)
     assert corrections.undo_correction(stored, second) == first
     imported = corrections.undo_correction(stored, corrections.last_correction(stored, "ana"))
-    assert shown(stored, "kuća") == ("kuć-a", Origin.IMPORTED)
+    assert shown(stored, "kuća") == ("kuć-a", MorphOrigin.IMPORTED)
     assert corrections.training_data(stored) == [cut("kuć-a")]
     assert not linked.family(stored, second.bases)
     with pytest.raises(LexforgeError, match="no correction to undo"):
@@ -334,10 +334,10 @@ def test_a_reviewer_corrects_the_least_confident(project, unsupervised, monkeypa
     app.text_input[0].set_value(f"{worst}:ROOT")
     next(each for each in app.button if each.label.startswith("Save")).click().run()
     assert not app.exception
-    assert shown(project, worst) == (f"{worst}:ROOT", Origin.REVIEWED)
+    assert shown(project, worst) == (f"{worst}:ROOT", MorphOrigin.REVIEWED)
     assert second in app.dataframe[0].value["lemma"].tolist()
     next(each for each in app.button if each.label.startswith("Undo")).click().run()
-    assert shown(project, worst)[1] is Origin.UNSUPERVISED
+    assert shown(project, worst)[1] is MorphOrigin.UNSUPERVISED
     assert worst in app.dataframe[0].value["lemma"].tolist()
 
 

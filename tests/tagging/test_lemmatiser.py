@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexforge.tagging.lemmatiser import Edit, Lemma, Lemmatiser
+from lexforge.tagging.lemmatiser import Lemma, LemmaEdit, Lemmatiser
 from lexforge.tagging.lexicon_tags import LexiconTags
 from lexforge.tagging.passages import WordType
 from lexforge.tagging.tags import Tag
@@ -37,9 +37,9 @@ def test_the_treebank_settles_rivals_and_conventions():
 
 
 def test_an_edit_may_drop_a_prefix():
-    assert Edit.between("nečítal", "čítať").apply("nevolal") == "volať"
+    assert LemmaEdit.between("nečítal", "čítať").apply("nevolal") == "volať"
 
 
 @given(st.text("abn", min_size=1), st.text("abn", min_size=1))
 def test_an_edit_gives_its_own_lemma_or_does_not_apply(form, lemma):
-    assert Edit.between(form, lemma).apply(form) == lemma or form[0] != lemma[0]
+    assert LemmaEdit.between(form, lemma).apply(form) == lemma or form[0] != lemma[0]

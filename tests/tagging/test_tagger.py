@@ -19,7 +19,7 @@ from lexforge.tagging import TrainingOptions, load_tagger, train_tagger
 from lexforge.tagging import tagger as tagger_module
 from lexforge.tagging.evaluation import headline_scores
 from lexforge.tagging.lookup import LexiconLookup
-from lexforge.tagging.treebanks import read_treebank, training_set
+from lexforge.tagging.treebanks import read_treebank, tagged_passage
 
 
 def tagged(tagger, text, **options):
@@ -150,7 +150,7 @@ def test_nonstandard_data_is_half_of_the_mix_and_a_fifth_stripped(toy, write_con
     standard = read_treebank(toy / "train.conllu")
     tweets = read_treebank(write_conllu("t.conllu", "Čao/čao/INTJ/I"))
     lookup = LexiconLookup(None, find_language("hr"), lenient=True)
-    passage = training_set(standard, tweets, lookup, seed=1).passage
+    passage = tagged_passage(standard, tweets, lookup, seed=1).passage
     forms = Counter(passage.types[number].form for number in passage.tokens)
     assert forms["Čao"] + forms["Cao"] == forms.total() / 2
     assert 0.15 < forms["Cao"] / (forms.total() / 2) < 0.25

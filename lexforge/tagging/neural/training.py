@@ -17,11 +17,11 @@ from lexforge.tagging.neural.head import NO_TARGET, Head
 from lexforge.tagging.neural.network import HEADS, Architecture, NeuralTagger
 from lexforge.tagging.neural.pretrained import WordVectors
 from lexforge.tagging.passages import Passage
-from lexforge.tagging.treebanks import TrainingSet, has_layer
+from lexforge.tagging.treebanks import TaggedPassage, has_layer
 
 
 def train_network(
-    data: TrainingSet,
+    data: TaggedPassage,
     layers: Sequence[Layer],
     passes: int,
     seed: int,
