@@ -30,6 +30,9 @@ def export_lexicon(
     language: Annotated[
         str | None, typer.Option(metavar="CODE", help="Another variety of the dix, e.g. sr.")
     ] = None,
+    alt: Annotated[
+        str | None, typer.Option(metavar="VALUE", help="Or the one with this alt, e.g. oc@aran.")
+    ] = None,
     since: Annotated[
         datetime | None,
         typer.Option(
@@ -76,7 +79,7 @@ def export_lexicon(
     if since_round is not None:
         since = end_of_round(project, since_round)
     options = ExportOptions(
-        language, since, analysis_only, tags, mapping, section=section, author=author, script=script
+        language, since, analysis_only, tags, mapping, section, author, script, alt
     )
     report = export(project, format_, output, options, force=force)
     place = "standard output" if str(output) == "-" else output

@@ -30,8 +30,8 @@ def _multiword_file(needed: set[str], folder: Path) -> str:
     longest = max(whole, key=len, default=b"")
     if not needed <= (listed := set(filter(None, longest.decode().split("\n")))):
         longest = "\n".join(sorted(needed | listed)).encode()
-        with replacing(folder / _name_of(longest)) as draft:
-            draft.write(longest)
+        with replacing(folder / _name_of(longest)) as file:
+            file.write(longest)
     return _name_of(longest) if longest else ""
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 __all__ = ["FORMATS", "ExportOptions", "ExportReport", "export"]
 
-_UNTAGGED = ("language", "since", "analysis_only")
+_UNTAGGED = ("language", "alt", "since", "analysis_only")
 _WORDS = (*_UNTAGGED, "script")
 _FIXED_TAGS = (*_WORDS, "mapping")
 _SPLICED = ("section", "author")
@@ -51,7 +51,7 @@ FORMATS = {
         "formats.consumers.analyser",
         "the compiled lexicon, for Python programs",
         "lexicon.analyser",
-        ("language", "since"),
+        ("language", "alt", "since"),
     ),
     "trie": ExportFormat(
         "formats.consumers.trie", "a marisa trie from form to lemma and MSD", "lexicon.marisa"

@@ -22,6 +22,7 @@ class ExportOptions(NamedTuple):
     section: str | None = None  # of a dix, for new entries
     author: str | None = None  # their attribute `a`
     script: str | None = None  # another of the language's scripts, such as "cyrillic"
+    alt: str | None = None  # another variety, by the dictionary's own name for it
 
 
 @dataclass

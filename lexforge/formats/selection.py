@@ -1,5 +1,6 @@
 """Which lexemes an export holds: a variety of the dictionary, or only recent additions."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from lexforge.errors import LexforgeError
@@ -17,7 +18,8 @@ def end_of_round(project: Project, number: int) -> datetime:
 
 
 def chosen_language(project: Project, options: ExportOptions) -> Language:
-    return find_language(options.language) if options.language else project.language
+    language = find_language(options.language) if options.language else project.language
+    return replace(language, dix={**language.dix, "alt": options.alt}) if options.alt else language
 
 
 def chosen_lexicon(project: Project, options: ExportOptions) -> Lexicon:
@@ -41,6 +43,8 @@ def variety_dix(project: Project, language: Language) -> tuple[str, bytes]:
     with project.store.reading() as db:
         dix = sources.dix(db)
     own = project.language
+    if dix is None and language.code == own.code:
+        raise LexforgeError("Only a dix has varieties, and this store has none. Leave out --alt.")
     if dix is None or not language.dix or language.multext_east != own.multext_east:
         raise LexforgeError(
             f"This {own.code} lexicon has no variety {language.code!r}. "

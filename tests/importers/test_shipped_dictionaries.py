@@ -92,3 +92,11 @@ def test_the_french_metadix_expands_as_the_dix_that_its_stylesheet_makes(shared)
         return b"".join(block.text for block in Listing.of(parse(content)).blocks())
 
     assert hash(lines("apertium-fra.metadix.xz")) == hash(lines("apertium-fra.dix.xz"))
+
+
+@pytest.mark.parametrize("format_", ["expanded", "triples"])
+def test_another_variety_can_be_exported(run, format_):
+    run("import", "oc.dix", "--language", "oc")
+    written = run("export", format_, "--alt", "oc@aran", "-o", "-").stdout
+    assert "lengua" in written and "lenga" not in written
+    assert "--alt oc@aran" in run("export", format_, "--alt", "aran", "-o", "-", fails=True).stderr

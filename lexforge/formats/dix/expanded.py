@@ -11,7 +11,7 @@ from apertium_dix import Listing
 from apertium_dix.listing import Block, Run
 from lexforge.formats.dix.entries import EntryWriter
 from lexforge.formats.dix.products import stored_listing
-from lexforge.formats.dix.varieties import parse_dictionary
+from lexforge.formats.dix.varieties import check_variety, parse_dictionary
 from lexforge.formats.dix.writing import DixState
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import writing
@@ -35,7 +35,9 @@ def _listing(project: Project, options: ExportOptions) -> Listing:
         listing.runs = _runs(listing, lexicon.lexemes, EntryWriter(lexicon.paradigms, {}))
         return listing
     if (language := chosen_language(project, options)) != project.language:
-        return Listing.of(parse_dictionary(*variety_dix(project, language), language))
+        dictionary = parse_dictionary(*variety_dix(project, language), language)
+        check_variety(dictionary, language)
+        return Listing.of(dictionary)
 
     state = DixState(project)
     listing = Listing()

@@ -49,8 +49,8 @@ def _stored(kind: type[Listing | Outline], project: Project, name: str, content:
         saved = b""
     if not saved.startswith(stamp):
         packed = _packed(stamp, kind.of(parse_dictionary(name, content, project.language)))
-        with replacing(path) as draft:
-            draft.write(packed)
+        with replacing(path) as file:
+            file.write(packed)
         saved = gzip.decompress(packed)
     return saved[len(stamp) :].decode()
 

@@ -54,7 +54,7 @@ def parse_source(name: str, content: bytes, language: Language) -> Source:
 def _source(dictionary: Dictionary, language: Language) -> Source:
     name, content = dictionary.document.name, dictionary.document.content
     _refuse_bilingual(dictionary)
-    warnings = list(check_variety(dictionary, language))
+    warnings = check_variety(dictionary, language)
     warnings += [f"{name}:{fault}" for fault in apertium_dix.compiler_faults(dictionary)]
     converted = Conversion(dictionary, dictionary.entries)
     for paradigm in dictionary.paradigms.values():

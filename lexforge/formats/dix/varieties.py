@@ -1,6 +1,6 @@
 """Which variety of a dictionary a language means."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from shlex import quote
 
@@ -34,12 +34,13 @@ def profile_of(language: Language) -> Profile:
     return profile._replace(alt=profile.alt or language.code)
 
 
-def check_variety(dictionary: Dictionary, language: Language) -> Iterator[str]:
+def check_variety(dictionary: Dictionary, language: Language) -> list[str]:
     """Say which varieties are on offer, and refuse a choice of none: half the words would be lost.
 
     Entries of unchosen varieties are only warned of, since lt-comp too builds without them.
     """
     name, root = dictionary.document.name, dictionary.document.root
+    warnings = []
     groups = list(root.iter("group"))
     for key in Profile._fields:
         chosen, given = getattr(dictionary.profile, key), key in language.dix
@@ -52,15 +53,16 @@ def check_variety(dictionary: Dictionary, language: Language) -> Iterator[str]:
         others = " or ".join(f"--{key} {quote(x)}" for x in offered if x != chosen)
         if chosen in offered:
             if others and not given:
-                yield f"Took the variety {key} = {chosen}. For another, import with {others}."
+                warnings.append(f"Took the variety {key} = {chosen}. For another, give {others}.")
             continue
         problem = (
             f"{name} has the varieties {key} = {', '.join(offered)}, and "
             + (f"{chosen} is none of them" if given else "none of them is chosen")
-            + f". Import it with {others}."
+            + f". Give {others}."
         )
         # One variety may be the unmarked one, as Croatian is where words are marked lang="sr".
         if (len(offered) > 1 and key != "lang") if given else in_groups:
             raise LexforgeError(problem)
         if in_groups or not given:
-            yield problem
+            warnings.append(problem)
+    return warnings
