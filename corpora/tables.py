@@ -102,6 +102,23 @@ def folded(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFD", text.casefold())))
 
 
+def kinship(first: Sequence[str], second: Sequence[str]) -> float:
+    """The share of rows in which two columns hold forms of one word."""
+    step = len(first) // 300 + 1
+    pairs = [pair for pair in zip(first[::step], second[::step], strict=False) if all(pair)]
+    return sum(related(*pair) for pair in pairs) / max(len(pairs), 1)
+
+
+def related(first: str, second: str, letters: int = 2) -> bool:
+    """Whether one may be a form of the other: psa and pes, najlepši and lep."""
+    if first == second:
+        return True
+    first, second = sorted((folded(first), folded(second)), key=len)
+    if letters == 2 and first[:1] == second[:1] != "" and len(first) < 5:
+        return True
+    return bool(first) and (second.startswith(first[:letters]) or first[:3] in second)
+
+
 @cache
 def _roles() -> dict[str, str]:
     headings = tomllib.loads(Path(__file__).with_name("headings.toml").read_text("utf-8"))

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_WORKBOOK_BYTES = 1 << 27
-_BREAKS = re.compile(r"[\t\r\n]+")
+_BREAKS = re.compile(r"[\r\n]+")
+_BREAK_IN_A_CELL = "\N{LINE SEPARATOR}"  # it ends no row, and still parts "ruci" from "ruki"
 
 
 class Sheet(NamedTuple):
@@ -78,4 +79,4 @@ def _lines(workbook: "CalamineWorkbook", title: str) -> list[str]:
 def _text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return _BREAKS.sub(" ", str(value))
+    return _BREAKS.sub(_BREAK_IN_A_CELL, str(value).replace("\t", " "))

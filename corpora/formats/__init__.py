@@ -41,6 +41,7 @@ from corpora.streams import Stream, open_stream
 from corpora.unpacking import check_text
 from corpora.workbooks import may_be_workbook, read_sheets
 
+_NO_TEXT = ("--- ", "diff ", "{", "[", '"form",', "form\t")  # a diff, JSON, a sheet of cards
 _CONTAINERS = ("tar", "workbook")
 _LEXICON = re.compile(r"\s*(?:<[?!].*)?<(?:dictionary|[Ll]exicon|LexicalResource)[\s>]", re.DOTALL)
 
@@ -136,7 +137,7 @@ def is_running_text(path: Path, options: Options) -> bool:
                     lines = stream.head_lines
                     phrases = sum(bool(re.search(r"\w[,.]? \w|\w{30}", each)) for each in lines)
                     is_list = len(lines) > 4 and 5 * phrases < len(lines)
-                    return not (is_list or stream.head_text.startswith(("--- ", "diff ", "{", "[")))
+                    return not (is_list or stream.head_text.startswith(_NO_TEXT))
                 case "table":
                     return table.names_its_text(stream)
                 case "jsonl":

@@ -10,7 +10,7 @@ import polars as pl
 
 from corpora.formats.structures import TAG
 from corpora.streams import Stream
-from corpora.tables import Sample, column_name, headings_of, role_of, samples
+from corpora.tables import Sample, column_name, headings_of, kinship, role_of, samples
 
 THOUSANDS = r"^[1-9]\d{0,2}(?:[.,' \xa0\u202f]\d{3})+$"
 PROSE = re.compile(r"\w[,.]? \w+[,.]? \w")
@@ -166,19 +166,22 @@ def _word_and_count(row: Sequence[str], one_word: bool) -> tuple[int, int] | Non
 
 
 def _word_column(stream: Stream, found: _List) -> int:
-    """The one headed so; else the first text, unless it repeats itself as word classes do."""
+    """The one headed so; else the first text, unless it repeats itself as classes or lemmas do."""
     if stream.options.column:
         return stream.options.column - 1
     roles = [role_of(heading) for heading in found.header]
     if "form" in roles:
         return roles.index("form")
+    columns = list(zip(*found.rows, strict=True))
     variety = {
         at: len({*column})
-        for at, column in enumerate(zip(*found.rows, strict=True))
+        for at, column in enumerate(columns)
         if not all(map(_NUMBER.fullmatch, filter(None, column)))
         and roles[at : at + 1] not in (["word class"], ["tag"])
     }
-    return next((at for at in variety if 2 * variety[at] > max(variety.values())), found.word)
+    first = next((at for at in variety if 2 * variety[at] > max(variety.values())), found.word)
+    akin = [at for at in variety if kinship(columns[at], columns[first]) >= 0.5]
+    return max(akin, key=lambda at: (roles[at : at + 1] != ["lemma"], variety[at]), default=first)
 
 
 def _count_column(stream: Stream, found: _List) -> int:
@@ -194,7 +197,7 @@ def _count_column(stream: Stream, found: _List) -> int:
         if may_be_thousands or any((len(a), a) < (len(b), b) for a, b in pairs):
             raise stream.error(
                 f"it is unclear which number of {found.delimiter.join(found.rows[0])!r} is the "
-                "count. Add a header row such as word,count, or name it with --count-column."
+                "count. Head its column `count`, or name it with --count-column."
             )
     return first
 

@@ -24,6 +24,7 @@ from corpora.tables import (
 
 _SAMPLED_LINES = 200
 _TITLE_ROWS = 5
+_KEYS_BY_CHANCE = 10
 _UNEVEN = "rows with more or fewer cells than the header"
 
 
@@ -120,25 +121,37 @@ def _even(stream: Stream, sample: Sample) -> _Table | None:
 
 
 def _is_prose(stream: Stream, delimiter: str, columns: Sequence[Sequence[str]]) -> bool:
-    """Prose has spaces beside its commas, and long stretches on both sides of those in "0,7 m"."""
+    """Prose has spaces beside its commas, and long stretches on both sides of those in "0,7 m".
+
+    A table may have such spaces too. Then a column of ids, dates or names gives it away.
+    """
     head = "\n".join(stream.head_lines[:_SAMPLED_LINES])
     if delimiter == "\t" or f'"{delimiter}"' in head:
         return False
     bare = re.sub(r'"[^"]*"', "", head)
     spaced = bare.count(f"{delimiter} ") + bare.count(f" {delimiter}")
-    has_field = any(all(cell.count(" ") < 3 for cell in column) for column in columns)
-    return 10 * spaced > bare.count(delimiter) or not has_field
+    if 10 * spaced > bare.count(delimiter):
+        return not (any(map(_holds_prose, columns)) and any(map(_holds_keys, columns)))
+    return not any(all(cell.count(" ") < 3 for cell in column) for column in columns)
+
+
+def _holds_prose(column: Sequence[str]) -> bool:
+    # "Case=Acc Gender=Fem" is no prose, and nor is "Noun common feminine" in every row.
+    texts = {cell for cell in column if frequencies.PROSE.search(cell) and "=" not in cell}
+    return 2 * len(texts) >= len(column)
+
+
+def _holds_keys(column: Sequence[str]) -> bool:
+    """Numbers or dates, or more single words than would stand before a comma by chance."""
+    if all(re.fullmatch(r"\d[\d:./T -]*", cell) for cell in column[1:]):
+        return True
+    return len(column) >= _KEYS_BY_CHANCE and not any(" " in cell for cell in column)
 
 
 def _prose_columns(table: _Table) -> list[int]:
     """Those in which most cells have several words, the longest first."""
-    lengths = {
-        n: sum(map(len, column))
-        for n, column in enumerate(zip(*table.rows, strict=True))
-        # "Case=Acc Gender=Fem" is no prose, and nor is "Noun common feminine" in every row.
-        if 2 * len({x for x in column if frequencies.PROSE.search(x) and "=" not in x})
-        >= len(column)
-    }
+    columns = enumerate(zip(*table.rows, strict=True))
+    lengths = {n: sum(map(len, column)) for n, column in columns if _holds_prose(column)}
     longest = max(lengths.values(), default=0)
     return [n for n in sorted(lengths, key=lambda n: -lengths[n]) if 2 * lengths[n] > longest]
 

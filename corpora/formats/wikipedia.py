@@ -17,6 +17,8 @@ _NO_PROSE += "timeline imagemap graph mapframe maplink templatedata hiero sup su
 # [[Slika:a.jpg|...]], [[Kategorija:Gradovi]] and [[en:City]], but not [[Alien: Covenant]].
 _OTHER_NAMESPACE = re.compile(r"[^:]+:(?:\S|.*\.\w{3,4}$)")
 _SWITCH_OR_EMPHASIS = re.compile(r"__\w+__|(?:'{5}|'''|'')(?!')")
+# The parser takes a table for text if it is indented, or if a template opens it.
+_TABLE_LINE = re.compile(r"[: ]*(?:\{\||[|!])")
 _GAP = "\0"  # where something was taken out: the "om" of "{{jezik|en|Windows}}om" is no word
 
 
@@ -25,7 +27,7 @@ class _Pages:
 
     def __init__(self) -> None:
         self._language: str | None = None
-        self._namespaces: set[str] = set()
+        self._namespaces = {"category", "file", "image"}  # the English names work in every wiki
         self._pieces: list[str] = []
         self._page: dict[str, str] = {}
         self._pages: list[dict[str, str]] = []
@@ -73,8 +75,9 @@ def prose(wikitext: str, namespaces: Collection[str]) -> str:
 
     # Unbalanced quotes would make the parser give up on the template or table around them.
     text = "".join(_visible(mwparserfromhell.parse(wikitext, skip_style_tags=True), namespaces))
-    lines = (_without_emphasis(line) for line in re.sub(rf"{_GAP}[\w-]*", " ", text).split("\n"))
-    return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+    lines = re.sub(rf"{_GAP}[\w-]*", " ", text).split("\n")
+    kept = (_without_emphasis(line).split() for line in lines if not _TABLE_LINE.match(line))
+    return "\n".join(" ".join(words) for words in kept if words)
 
 
 def _is_article(page: dict[str, str]) -> bool:

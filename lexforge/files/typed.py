@@ -6,14 +6,16 @@ import unicodedata
 from lexforge.errors import LexforgeError
 
 # A cell that does not match this is one form, so a large table need not ask `split_variants`.
-MAY_NOT_BE_ONE_FORM = r"[/,;]|^(?:[-–—_?∅Ø]*|NA|NULL)$"
+MAY_NOT_BE_ONE_FORM = r"[/,;|~(\n\u2028]|^(?:[-–—_?∅Ø]*|NA|NULL)$"
 _NO_FORM = re.compile(r"[-–—_?∅Ø]*|#?[Nn]/[AaV]|NA|NULL")
 _UNIT = re.compile(r"\w+/\w")  # km/h
+_SEPARATORS = "/,;|\n\N{LINE SEPARATOR}"
+_OPTIONAL_LETTERS = re.compile(r"(?<=\w)\((\w+)\)|^\((\w+)\)(?=\w)")
 _INSIDE_WORDS = "-‐‑'’ʼ`´·:. \xad\u200b\u200c\u200d"
 
 
 def split_variants(cell: str, lemma: str = "") -> list[str]:
-    """The forms in a cell: two in "ruku / ruka" and "ruci, ruki", none in "-" and "n/a".
+    """The forms in a cell: two in "ruku / ruka" and "dobrog(a)", none in "-" and "n/a".
 
     A sign that the lemma has too is spelling, as in "i/ili" and "0,5".
     """
@@ -23,10 +25,12 @@ def split_variants(cell: str, lemma: str = "") -> list[str]:
         return [cell]
     if _NO_FORM.fullmatch(cell):
         return []
-    separators = "".join(sign for sign in "/,;" if sign not in lemma)
-    if not separators or _UNIT.fullmatch(cell):
+    if _UNIT.fullmatch(cell):
         return [cell]
-    pieces = (piece.strip() for piece in re.split(f"[{separators}]", cell))
+    separators = "".join(sign for sign in _SEPARATORS if sign not in lemma)
+    pieces = [piece.strip() for piece in re.split(f"[{separators}]| ~ ", cell)]
+    if "(" not in lemma:
+        pieces = [_OPTIONAL_LETTERS.sub(kept, x) for x in pieces for kept in ("", r"\1\2")]
     return list(dict.fromkeys(piece for piece in pieces if not _NO_FORM.fullmatch(piece)))
 
 

@@ -226,6 +226,13 @@ def test_a_wikipedia_dump_gives_the_prose_of_its_articles(count):
 {| class="wikitable"
 | ne || ne
 |}
+:{| class="wikitable"
+! ne
+|}
+{{početak tablice}}
+| align="ne" | ne
+|} [[Category: Ne]]
+[[Category: Ne]]
 * <small>ima</small><br>ljudi [[Kategorija: Ne]] [[en:Ne]]"""
     pages = page(article) + page("ne", 2) + page("#REDIRECT [[ne]]", 0, "<redirect/>")
     root = 'mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="hr"'

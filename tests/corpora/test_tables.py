@@ -52,6 +52,8 @@ def report(tmp_path):
         "lemma,word,count\nbiti,je,12345\nkuća,kuće,30\n",
         "lemma word count\nbiti je 12345\nkuća kuće 30\n",
         "POS;Word;Freq.\nV;je;12345\nN;kuće;30\n",
+        "lemma,szóalak,count\nje,je,12345\nkuća,kuće,30\n",
+        "word,Document Frequency,Term Frequency\nje,7,12345\nkuće,2,30\n",
         "word,docs,tokens\nje,7,12345\nkuće,2,30\n",
         "rank\tword\tdocs\tn\n1\tje\t7\t12345\n2\tkuće\t2\t30\n",
         "count,word\n12345,je\n30,kuće\n",
@@ -71,6 +73,20 @@ def test_a_list_is_read_by_its_header_and_with_its_thousands(count, content):
 
 def test_without_a_header_word_classes_are_not_taken_for_the_words(count):
     assert count("".join(f"N\t{'a' * n}\t9\n" for n in range(1, 6))).keys() >= {"a", "aaaaa"}
+
+
+def test_without_a_header_lemmas_are_not_taken_for_the_words(count):
+    forms = {"kuće": 30, "kući": 9, "ruci": 4}
+    assert count("kuća,kuće,30\nkuća,kući,9\nruka,ruci,4\n") == forms
+    assert count("kuće,kuća,30\nkući,kuća,9\nruci,ruka,4\n") == forms
+
+
+def test_names_before_a_comma_and_a_space_are_no_text(count):
+    assert count("".join(f"ana, u {n} pada kiša\n" for n in range(10))).keys() == {
+        "u",
+        "pada",
+        "kiša",
+    }
 
 
 @pytest.mark.parametrize("content", ["je 12 345\n", "je,912,345\n", "je\t7\t345\nkuće\t2\t30\n"])
@@ -93,6 +109,8 @@ def test_the_report_names_the_columns_and_counts_every_row_that_is_left_out(repo
         '7,ana,sport,"Da, opet je tu"\n8,ivo,vrijeme,sutra pada kiša\n',
         "sep=;\nExport\n7;ana;Da, opet je tu\n8;ivo;sutra pada kiša\n",
         '7,ana,"Da,\topet je tu"\n8,ivo,sutra pada kiša\n9,mara,\n',
+        '7, ana, "Da, opet je tu"\n8, ivo, sutra pada kiša\n',
+        "2024-01-01 10:00; ana; Da, opet je tu\n2024-01-02 11:30; ivo; sutra pada kiša\n",
         "ana;5;Da, opet je tu\nivo;12;sutra pada kiša\n",
         "a1\tana\t2024-01-01\tDa, opet je tu\na2\tivo\t2024-01-02\tsutra pada kiša\n",
         "br|autor|objava\n1|Ana Kos|Da, opet je tu\n2|Ivo Ivić|sutra pada kiša\n",
@@ -117,6 +135,7 @@ def test_a_table_with_no_obvious_column_of_texts_is_refused(count, content):
     [
         "Da,znam to dobro\nNe,nisam to znao\n",
         "Da, znam to, rekla je\nNe, nisam to znao, rekao je\n",
+        "Da, znam to dobro\n" * 20,
         "Jama je bila duboka 0,7 metara i vrlo uska\n" * 3,
     ],
 )

@@ -411,3 +411,13 @@ def test_the_sheets_of_a_workbook_are_one_source(stored, tmp_path):
     (report,) = stored.take(tmp_path / "words.xlsx", encoding="cp1250")
     assert stored.rows() == sorted(ROWS)
     assert report.source.skipped == {"sheets without a lexicon": 1}
+
+
+def test_variants_on_the_lines_of_one_cell_are_parted_and_a_note_is_no_form(stored):
+    book = openpyxl.Workbook()
+    for row in [HEADER, ("ruka", "ruka", "Ncfsn"), ("ruci\nruki", "ruka", "Ncfsd")]:
+        book.active.append(row)
+    book.active.append(("ruko (rijetko)", "ruka", "Ncfsv"))
+    book.save(content := io.BytesIO())
+    assert stored.put(content.getvalue(), "a.xlsx").source.skipped.total() == 1
+    assert [form for form, *_ in stored.rows()] == ["ruci", "ruka", "ruki"]

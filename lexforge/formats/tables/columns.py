@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from corpora.tables import MAX_TITLE_ROWS, folded, header_row, role_of
+from corpora.tables import MAX_TITLE_ROWS, header_row, kinship, related, role_of
 from lexforge.lexicon import details
 from lexforge.lexicon.induction import MSD_SHAPE
 
@@ -40,7 +40,7 @@ class ColumnRoles(NamedTuple):
 
 
 def find_roles(sample: Rows, names: Sequence[str] = ()) -> ColumnRoles | None:
-    """The layout of a table that begins with these rows; None if it is no lexicon.
+    """The roles in a table that begins with these rows; None if it is no lexicon.
 
     `names` stand in for the header.
     """
@@ -86,7 +86,7 @@ def is_whole_tag(text: str) -> bool:
 
 
 def _spelt_out(row: Sequence[str]) -> list[str]:
-    cells = [cell.strip() for cell in row]
+    cells = [" ".join(cell.split()) for cell in row]
     return [cells[0] if cell == SAME_AS_FORM else cell for cell in cells]
 
 
@@ -112,13 +112,13 @@ def _is_header(row: Sequence[str]) -> bool:
     if len(words) < 2 and len(cells) - len(words) > 1:
         return True
     lemmas = (cell for cell in words if _role_named(cell) == LEMMA)
-    return any(sum(_related(cell, other, 3) for other in words) == 1 for cell in lemmas)
+    return any(sum(related(cell, other, 3) for other in words) == 1 for cell in lemmas)
 
 
 def _is_odd_one_out(columns: Rows) -> bool:
     """Whether the first row is a header in words that we do not know."""
     pair = _word_columns([column[1:] for column in columns])
-    if not pair or _related(columns[pair[0]][0], columns[pair[1]][0], letters=3):
+    if not pair or related(columns[pair[0]][0], columns[pair[1]][0], letters=3):
         return False
     if any(column[0] and column[0] in column[1:] for column in columns):
         return False
@@ -145,7 +145,7 @@ def _wide_roles(header: Sequence[str], roles: Sequence[str], columns: Rows) -> l
     forms = [
         n
         for n, each in enumerate(columns)
-        if header[n] and (_kinship(each, columns[lemma]) >= 0.4 or is_whole_tag(header[n]))
+        if header[n] and (kinship(each, columns[lemma]) >= 0.4 or is_whole_tag(header[n]))
     ]
     # A long table has two columns of words, of which one repeats itself, and a column of tags.
     has_tags = TAG in roles or any(_share(_WHOLE_TAG, each) > 0.5 for each in columns)
@@ -183,7 +183,7 @@ def _find_tag(roles: list[str], columns: Rows) -> bool:
         return True
     texts = [n for n, each in enumerate(columns) if any(each) and _share(_NUMBER, each) < 0.5]
     lemmas = columns[roles.index(LEMMA)]
-    free = [n for n in texts if not roles[n] and _kinship(columns[n], lemmas) < 0.5]
+    free = [n for n in texts if not roles[n] and kinship(columns[n], lemmas) < 0.5]
     if free:
         # A gloss is the same throughout a lexeme; a tag is not.
         varied = [n for n in free if len({*zip(lemmas, columns[n], strict=True)}) > len({*lemmas})]
@@ -212,23 +212,7 @@ def _word_columns(columns: Rows) -> tuple[int, int] | None:
     texts = [n for n, each in enumerate(columns) if any(each)]
     pairs = [(a, b) for a in texts[:12] for b in texts[:12] if a < b]
     words = [pair for pair in pairs if _share(_NUMBER, columns[pair[0]]) < 1] or pairs
-    return next(((a, b) for a, b in words if _kinship(columns[a], columns[b]) >= 0.5), None)
-
-
-def _kinship(first: Sequence[str], second: Sequence[str]) -> float:
-    step = len(first) // 300 + 1
-    pairs = [pair for pair in zip(first[::step], second[::step], strict=False) if all(pair)]
-    return sum(_related(*pair) for pair in pairs) / max(len(pairs), 1)
-
-
-def _related(first: str, second: str, letters: int = 2) -> bool:
-    """Whether one may be a form of the other: psa and pes, najlepši and lep."""
-    if first == second:
-        return True
-    first, second = sorted((folded(first), folded(second)), key=len)
-    if letters == 2 and first[:1] == second[:1] != "" and len(first) < 5:
-        return True
-    return bool(first) and (second.startswith(first[:letters]) or first[:3] in second)
+    return next(((a, b) for a, b in words if kinship(columns[a], columns[b]) >= 0.5), None)
 
 
 def _share(pattern: re.Pattern[str], column: Sequence[str]) -> float:
