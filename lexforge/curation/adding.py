@@ -12,7 +12,7 @@ from lexforge.errors import LexforgeError, did_you_mean
 from lexforge.lexicon import Analysis, Lexeme, Lexicon
 from lexforge.lexicon.analyser import MAX_WORD_LENGTH
 from lexforge.lexicon.initials import InitialUsage, split_initial, with_initial, without_initial
-from lexforge.lexicon.multiwords import multiword_like
+from lexforge.lexicon.multiwords import multiword_like, slips_in
 from lexforge.lexicon.tables import generates_its_lemma, table_of
 from lexforge.lexicon.templates import (
     ROOT,
@@ -29,6 +29,9 @@ from lexforge.store.decisions import Action, Decision, Manner
 from lexforge.store.lexemes import Origin, State
 from lexforge.tagsets import tagset_of
 from lexforge.tagsets.attributes import CATEGORY
+
+# What comes along with a word that is pasted from a table or a list, and a cell with no word.
+_STRAY_SIGNS = re.compile(r'^["„“”«»(\[]|["“”«»;,:|]$|\D[,;|]\S| / |^\W+$')
 
 
 class AlreadyExistsError(LexforgeError):
@@ -87,7 +90,6 @@ def draft_lexeme(
     paradigm = paradigm and unicodedata.normalize("NFC", paradigm)
     if like is not None:
         return _obvious_one(project, homonym_drafts(project, lemma, like, paradigm), like)
-    lemma = checked_lemma(project.language.spell(lemma))
     if paradigm is None:
         raise LexforgeError(f"Say how {lemma!r} inflects, with --like LEMMA or --paradigm NAME.")
     with project.store.reading() as db:
@@ -96,6 +98,8 @@ def draft_lexeme(
         if paradigm not in lexicon.paradigms:
             hint = did_you_mean(paradigm, paradigms.names(db))
             raise LexforgeError(f"There is no paradigm {paradigm!r}.{hint}")
+    may_be_a_sign = len(lexicon.paradigms[paradigm].endings) == 1 and len(lemma) == 1
+    lemma = checked_lemma(project.language.spell(lemma), lemma if may_be_a_sign else "")
     templates = paradigm_templates(lexicon.paradigms[paradigm], parts)
     if draft := _first_fit(lemma, templates, lexicon):
         return _initial_usage(project, lemma).applied(draft)
@@ -106,9 +110,11 @@ def homonym_drafts(
     project: Project, lemma: str, like: str, paradigm: str | None = None
 ) -> list[Lexeme]:
     """The new lexeme after each homonym of `like` that it fits. There is at least one."""
-    lemma, like = (checked_lemma(project.language.spell(each)) for each in (lemma, like))
+    like = checked_lemma(project.language.spell(like), like)
+    lemma = checked_lemma(project.language.spell(lemma), like)
     with project.store.reading() as db:
-        lexicon = lexicon_of(db, lexemes.by_lemmas(db, [like], lexemes.IN_USE))
+        named = lexemes.by_lemmas(db, [like], lexemes.IN_USE)
+        lexicon = lexicon_of(db, named or lexemes.by_lemmas(db, [like.lower()], lexemes.IN_USE))
     models = [each for each in lexicon.lexemes if paradigm in (None, *_paradigms_of(each))]
     if not models:
         wanted = f"{like!r} with the paradigm {paradigm}" if paradigm else repr(like)
@@ -120,6 +126,8 @@ def homonym_drafts(
         raise LexforgeError(f"The lexicon has no lemma {wanted}. {hint}")
     # That a dix reads "color" and never writes it says nothing of a word that inflects like it.
     models = [each for each in models if _forms(each, lexicon)] or [*map(_two_way, models)]
+    if " " in like:
+        models = [_without_slips(each, project.lexicon()) for each in models]
     usage = _initial_usage(project, lemma)
     drafts = [
         _opening_like(model, draft, usage, lexicon)
@@ -137,13 +145,15 @@ def homonym_drafts(
     raise _misfit(lemma, f"like {like!r}", _templates(plain, lexicon)[-1:])
 
 
-def checked_lemma(lemma: str) -> str:
-    """A typed lemma in NFC, without needless spaces."""
+def checked_lemma(lemma: str, model: str = "") -> str:
+    """A typed lemma in NFC. "C++" passes, but "romobil;" or "-" needs a model that is as odd."""
     lemma = unicodedata.normalize("NFC", re.sub(" +", " ", lemma.strip()))
     if not lemma or not lemma.isprintable() or len(lemma) > MAX_WORD_LENGTH:
         raise LexforgeError(
             f"{lemma[:40]!r} is not a lemma: give 1 to {MAX_WORD_LENGTH} printable characters."
         )
+    if _STRAY_SIGNS.search(lemma) and not _STRAY_SIGNS.search(model):
+        raise LexforgeError(f"{lemma!r} is not a lemma. Give one, without quotes or punctuation.")
     return lemma
 
 
@@ -231,6 +241,14 @@ def _forms(lexeme: Lexeme, lexicon: Lexicon) -> set[str]:
 
 def _two_way(lexeme: Lexeme) -> Lexeme:
     return lexeme._replace(entries=tuple(each._replace(generable=True) for each in lexeme.entries))
+
+
+def _without_slips(model: Lexeme, lexicon: Lexicon) -> Lexeme:
+    right = slips_in(model, lexicon)
+    for slip, form in right.items():
+        progress.note(f"The model has {slip!r}, which was read as {form!r}.")
+    entries = (each._replace(stem=right.get(each.stem, each.stem)) for each in model.entries)
+    return model._replace(entries=tuple(entries))
 
 
 def _inflected_like(lemma: str, model: Lexeme, lexicon: Lexicon) -> Lexeme | None:

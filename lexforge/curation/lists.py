@@ -25,8 +25,10 @@ from lexforge.ranking.records import Candidate, Prediction
 from lexforge.store import decisions, queue
 from lexforge.store.decisions import Action, Decision, Manner
 from lexforge.store.queue import Item
+from lexforge.tagsets.attributes import apertium_attributes
 
 _LEMMAS_PER_TRANSACTION = 50
+_FEWEST_FOR_A_HABIT = 2
 
 
 class ListReport(NamedTuple):
@@ -57,6 +59,7 @@ def add_from(
         listed = read_bilingual(path, code, project.lexicon(), fitter.classes, remarks)
     else:
         listed = read_lemma_list(path, project.language, fitter.classes, remarks, encoding)
+    _undo_capitals(project, listed, remarks)
     report = ListReport(0, [], [], [], remarks.skipped, remarks.warnings)
     new: list[ListedLemma] = []
     for each in listed:
@@ -76,6 +79,39 @@ def add_from(
             undetermined.append((new[n], fit))
     cards = _cards(project, undetermined, remarks) if undetermined else []
     return _queue(project, reviewer, cards, _add(project, reviewer, lexemes, report))
+
+
+def _undo_capitals(project: Project, listed: Sequence[ListedLemma], remarks: Remarks) -> None:
+    """Lower the common words of a list in which all have a capital, as word processors make it.
+
+    A list of names, or of German nouns, stays: few of its words are commoner without one.
+    """
+    if not all(each.lemma[0].isupper() for each in listed):
+        return
+    lexicon, counts = project.lexicon(), _counts(project)
+
+    def is_common(each: ListedLemma) -> bool | None:
+        """None if nothing tells."""
+        word, small = each.lemma.capitalize(), each.lemma.lower()
+        names = [x for x in (word, each.like) if x[:1].isupper() and lexicon.lookup(x)]
+        said = each.attributes | apertium_attributes(f"<{each.word_class}>")
+        if names or "proper" in said.values():
+            return False
+        if counts.get(word) or counts.get(small):
+            return counts.get(small, 0) >= counts.get(word, 0)
+        return bool(lexicon.lookup(small)) or None
+
+    verdicts = list(map(is_common, listed))
+    if verdicts.count(True) >= max(2 * verdicts.count(False), _FEWEST_FOR_A_HABIT):
+        remarks.warnings.append("Every lemma has a capital, so common words were read without it.")
+        for each, verdict in zip(listed, verdicts, strict=True):
+            if verdict is not False:
+                each.lemma = each.lemma.lower()
+                each.forms = [(form.lower(), said) for form, said in each.forms]
+
+
+def _counts(project: Project) -> dict[str, int]:
+    return dict(word_counts(project).select("form", "count").iter_rows())
 
 
 def _by_model(
@@ -99,8 +135,7 @@ def _by_model(
 def _cards(
     project: Project, fits: Sequence[tuple[ListedLemma, Fit]], remarks: Remarks
 ) -> list[Item]:
-    lexicon = project.lexicon()
-    counts = dict(word_counts(project).select("form", "count").iter_rows())
+    lexicon, counts = project.lexicon(), _counts(project)
     cards: dict[str, Item] = {}
     for listed, fit in fits:
         # A card is known by an unknown word, and "zahvala" may be a form of something else.

@@ -102,7 +102,8 @@ def table_edit(project: Project, start: Start, lemma: str | None, table: Table |
     edit = reinflection(project, old, lexeme) if old and old != lexeme else Edit(old, lexeme)
     assert edit.new
     lexicon = project.lexicon()
-    lemma = lexeme.lemma if lemma is None else checked_lemma(project.language.spell(lemma))
+    lemma = lexeme.lemma if lemma is None else project.language.spell(lemma)
+    lemma = checked_lemma(lemma, lexeme.lemma)
     changes = RowChanges() if table is None else _table_changes(project, edit.new, lemma, table)
     if lemma == lexeme.lemma:
         return with_rows_changed(project, edit, changes)

@@ -42,6 +42,9 @@ OTHER_STYLES = f"""<dictionary><pardefs>
 <e lm="ice cube"><i>ice<b/>cube</i><par n="n"/></e>
 <e lm="Velika Gorica"><p><l>Velika Gorica</l><r>Velika Gorica<s n="sg"/><s n="nom"/></r></p></e>
 <e lm="Velika Gorica"><p><l>Velikoj Gorici</l><r>Velika Gorica<s n="sg"/><s n="dat"/></r></p></e>
+<e lm="red aval"><p><l>red aval</l><r>red aval<s n="n"/><s n="sg"/></r></p></e>
+<e lm="red aval"><p><l>red avals</l><r>red aval<s n="n"/><s n="pl"/></r></p></e>
+<e lm="red aval"><p><l>red ava</l><r>red aval<s n="n"/><s n="pl"/><s n="gen"/></r></p></e>
 <e lm="kind"><par n="un"/><i>kind</i><par n="adj"/></e>
 <e lm="overkind"><i>over</i><par n="un"/><i>kind</i><par n="adj"/></e>
 <e lm="look up"><i>look</i><par n="tv"/><p><l><b/>up</l><r><g><b/>up</g></r></p></e>
@@ -215,3 +218,22 @@ def test_a_model_that_is_no_lemma_gets_a_next_step(project):
         add_lexeme(project, "voditeljica", like="ulicama")
     with pytest.raises(LexforgeError, match="lexforge predict voditeljica"):
         add_lexeme(project, "voditeljica", like="kraljica")
+
+
+@pytest.mark.parametrize("lemma", ["dog;", '"dog"', "dog,cat", "dog / cat", "(dog)", "-"])
+@pytest.mark.parametrize("how", [{"like": "aval"}, {"paradigm": "n"}])
+def test_what_was_pasted_with_a_word_is_no_part_of_a_lemma(english, lemma, how):
+    with pytest.raises(LexforgeError, match="is not a lemma"):
+        add_lexeme(english, lemma, **how)
+
+
+def test_a_lemma_may_have_signs_and_a_model_a_needless_capital(english):
+    assert forms(english, add_lexeme(english, "C++", like="Aval")) == {"C++", "C++s"}
+    assert forms(english, add_lexeme(english, "§", paradigm="adv")) == {"§"}
+
+
+def test_a_form_that_the_model_has_cut_short_is_not_copied(english):
+    assert forms(english, add_lexeme(english, "hot dog", like="red aval")) == {
+        "hot dog",
+        "hot dogs",
+    }

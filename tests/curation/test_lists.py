@@ -199,3 +199,12 @@ def test_find(project, run):
     for mistake in ({"pattern": "*ica"}, {"paradigm": "prozor_n"}, {"word_class": "noun"}):
         with pytest.raises(LexforgeError, match=r"regular expression|There is no"):
             find(project, **mistake)
+
+
+def test_capitals_that_every_word_of_a_list_has_are_kept_only_by_names(queued):
+    rows = "Lemma,Like\nVoda,\nKnjiga,\nUlica,\nGrad,\nRuter,Prozor\nVirje,Zagreb\n"
+    report = add_from(queued, write("terms.csv", rows))
+    assert report.known == ["voda", "knjiga", "ulica", "grad"]
+    assert [each.lemma for each in report.added] == ["ruter", "Virje"]
+    names = add_from(queued, write("names.csv", "lemma,class\nVoda,np\nKnjiga,np\n"))
+    assert not names.known
