@@ -13,7 +13,7 @@ EMPTY = "_"
 COLUMNS = 10
 MAX_SENTENCE_LINES = 100_000
 _RANGE = re.compile(r"\d+-")
-_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+_RANGE_OR_EMPTY_NODE = re.compile(r"\d{1,9}[-.]\d{1,9}")
 
 
 @dataclass(slots=True)

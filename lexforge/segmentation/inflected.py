@@ -139,6 +139,9 @@ def _split_tail(paradigm: Paradigm, tail: str, lemma_tail: str) -> LemmaParts | 
 
     cuts = range(len(tail) + 1)
     kept = max(n for n in cuts if in_most(methodcaller("startswith", tail[:n])))
+    # A last vowel is an ending although many endings begin with it: žog-a, žog-am, žog-ah, žog-e.
+    if tail and kept == len(tail) and is_vowel(tail[-1]):
+        kept -= not all(other.startswith(tail) for other in others)
     end = min(n for n in cuts if n >= kept and in_most(methodcaller("endswith", tail[n:])))
     if kept < end < len(tail) - 1:
         return LemmaParts(tail[:kept], tail[kept:end], tail[end:])

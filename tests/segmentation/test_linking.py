@@ -37,6 +37,7 @@ def lexeme_of(stem, endings, prefix=""):
         ("pis", "ac,ca,če,cem", "", "pis-ac", "pis-ac pis-c-a pis-č-e pis-c-em"),
         ("napi", "sati,šem,sala,sao", "ti", "na-pis-a-ti", "na-pis-a-ti na-piš-e-m na-pis-a-la"),
         ("žen", "a,e,,i,u", "a", "žen-a", "žen-a žen-e žen"),
+        ("žog", "a,am,ah,ami,e,i", "a", "žog-a", "žog-a žog-am žog-ah žog-ami žog-e"),
         ("mizar", ",ja", "", "miz-ar-0", "miz-ar-0 miz-ar-ja"),
         ("", "čovjek,čovjeka,ljudi", "", "čovjek", "čovjek čovjek-a ljudi"),
         ("уч", "иться,усь,ишься,атся", "ить", "уч:ROOT/ить:END/ся:POSTFIX", "уч-ить-ся уч-у-сь"),
