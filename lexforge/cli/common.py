@@ -41,7 +41,9 @@ WordsArgument = Annotated[
 
 _WORD_COLUMNS = ("form", "lemma", "suggestion")
 # As a file's name, a URL has one slash; in a message, it may be cut short.
-_PASSWORD = re.compile(r"(postgres[\w+]*:/+(?!USER)[^:/@\s]*:(?!\d+/)|password=)(?:\S+(?=@)|\S+)")
+_PASSWORD = re.compile(
+    r"(postgres[\w+]*:/+(?!USER:PASSWORD@)[^:/@\s]*:(?!\d+/(?!.*@))|password=)(?:.+(?=@)|\S+)"
+)
 # A spreadsheet saves a column of words so: "romobil" or romobil;
 _AS_A_CELL = re.compile(r'"([^"]*\w[^"]*)"[;,]*|(.*\w)[;,]+')
 

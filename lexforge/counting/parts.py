@@ -150,6 +150,6 @@ def save(folder: Path, name: str, table: pl.DataFrame, **metadata: str) -> Path:
     table.write_parquet(buffer, compression="lz4", statistics=False, metadata=metadata)
     content = buffer.getbuffer()
     path = folder / f"{name}-{xxh3_64_hexdigest(content)}.parquet"
-    with replacing(path) as draft:
-        draft.write(content)
+    with replacing(path) as file:
+        file.write(content)
     return path

@@ -44,7 +44,7 @@ def save_model(
         "sha256": _checksum(arrays),
         "settings": settings,
     }
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         # A bare ZipInfo has a fixed date, so equal models are equal files.
         archive.writestr(zipfile.ZipInfo(MANIFEST), json.dumps(manifest, ensure_ascii=False))
         for name, array in arrays.items():

@@ -33,12 +33,12 @@ def writing(path: Path) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with replacing(path) as draft:
+    with replacing(path) as temporary:
         if compression := COMPRESSIONS.get(path.suffix):
-            with xopen(draft, "wb", threads=0, format=compression) as stream:
+            with xopen(temporary, "wb", threads=0, format=compression) as stream:
                 yield stream
         else:
-            yield draft
+            yield temporary
 
 
 def write_together(folder: Path, contents: Mapping[str, Iterable[bytes]]) -> None:
@@ -48,9 +48,9 @@ def write_together(folder: Path, contents: Mapping[str, Iterable[bytes]]) -> Non
     try:
         with ExitStack() as files:
             for name, content in contents.items():
-                draft = files.enter_context(replacing(folder / name))
-                draft.writelines(content)
-                draft.flush()
+                temporary = files.enter_context(replacing(folder / name))
+                temporary.writelines(content)
+                temporary.flush()
     except BaseException:
         if is_new:
             shutil.rmtree(folder)

@@ -95,9 +95,9 @@ def import_lexicon(
                 # The import stands even on a full disk: these are made again when they are needed.
                 with (
                     suppress(OSError, LexforgeError),
-                    writing.replacing(project.build_path(name)) as draft,
+                    writing.replacing(project.build_path(name)) as file,
                 ):
-                    draft.write(content)
+                    file.write(content)
     return reports
 
 

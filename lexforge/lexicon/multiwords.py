@@ -33,25 +33,17 @@ def multiword_like(lemma: str, model: Lexeme, lexicon: Lexicon, gap: str = " ") 
 def slips_in(model: Lexeme, lexicon: Lexicon) -> dict[str, str]:
     """Forms of a written-out multiword that are cut short, and the right ones: "Velikoj Goric".
 
-    A slip is the only unknown word in its place. Another form has that word whole, and the lexicon
-    reads it with nearly the slip's tag.
+    Its word is unknown. Another form has that word whole, and the lexicon reads it in this cell.
     """
     if any(entry.paradigm for entry in model.entries):
         return {}
     rows, right = lexicon.inflect(model), {}
     for column in zip(*(row.form.split() for row in rows), strict=False):
-        tags = {word: [tag_parts(x.tag) for x in lexicon.analyze(word)] for word in column}
-        unknown = [(row, word) for row, word in zip(rows, column, strict=True) if not tags[word]]
-        if len(unknown) == 1:
-            ((row, slip),) = unknown
-            shared = {
-                word: max(len({*tag_parts(row.tag)} & {*each}) for each in its)
-                for word, its in tags.items()
-                if its
-            }
-            best = [word for word in shared if shared[word] == max(shared.values())]
-            if len(best) == 1 and best[0].startswith(slip):
-                right[row.form] = " ".join(best[0] if x == slip else x for x in row.form.split())
+        cells = {word: [tag_parts(x.tag)[-2:] for x in lexicon.analyze(word)] for word in column}
+        for row, word in zip(rows, column, strict=True):
+            whole = [x for x in cells if x.startswith(word) and tag_parts(row.tag)[-2:] in cells[x]]
+            if len(whole) == 1 and not cells[word]:
+                right[row.form] = " ".join(whole[0] if x == word else x for x in row.form.split())
     return right
 
 

@@ -59,9 +59,9 @@ def _drafting(path: Path) -> Iterator[Path]:
             f"{log} is left from an earlier store, and would spoil the copy. Move it away too."
         )
     check_target(path)
-    with replacing_by_name(path) as draft:
-        yield draft
-        if sqlite.log_of(draft).exists():  # closing is silent if the log does not fit the disk
+    with replacing_by_name(path) as temporary:
+        yield temporary
+        if sqlite.log_of(temporary).exists():  # closing is silent if the log does not fit the disk
             raise StoreError(f"Cannot write {path}: the disk is full. Make room, and copy again.")
 
 
@@ -71,8 +71,8 @@ def _copy_products(source: Path, target: Path) -> None:
         # A running round may replace one at any moment.
         with suppress(FileNotFoundError), (source / name).open("rb") as product:
             (target / name).parent.mkdir(parents=True, exist_ok=True)
-            with replacing(target / name) as draft:
-                shutil.copyfileobj(product, draft)
+            with replacing(target / name) as temporary:
+                shutil.copyfileobj(product, temporary)
 
 
 def _products(folder: Path) -> list[Path]:

@@ -51,8 +51,8 @@ def _compile(db: sa.Connection, folder: Path) -> Lexicon:
     # With a folder that is read-only or full, it is compiled for each run.
     with suppress(OSError, LexforgeError):
         folder.mkdir(parents=True, exist_ok=True)
-        with replacing(folder / COMPILED_FILE) as draft:
-            draft.write(content)
+        with replacing(folder / COMPILED_FILE) as file:
+            file.write(content)
     return from_bytes(content)
 
 

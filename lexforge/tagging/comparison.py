@@ -126,7 +126,7 @@ def plot_comparison(standings: Sequence[Standing], path: Path) -> None:
         if standing.measure == MEASURES[0]:
             panels.setdefault(standing.text_type, []).append(standing)
     height = sum(0.8 + 0.3 * len(rows) for rows in panels.values()) + 0.5
-    with rc_context({"text.parse_math": False}), replacing(path) as draft:
+    with rc_context({"text.parse_math": False}), replacing(path) as file:
         figure = Figure((8, height), layout="constrained")
         grid = figure.subplots(len(panels), squeeze=False, sharex=True)
         for axes, (text_type, rows) in zip(grid[:, 0], panels.items(), strict=True):
@@ -144,7 +144,7 @@ def plot_comparison(standings: Sequence[Standing], path: Path) -> None:
             )
             axes.grid(axis="x", alpha=0.3)
         axes.set_xlabel("Tags right, %. Taggers that share a letter do not differ significantly.")
-        figure.savefig(draft, format=path.suffix[1:].lower())
+        figure.savefig(file, format=path.suffix[1:].lower())
 
 
 def _outcomes(words: Alignment, read_gold: Decoder, read_output: Decoder) -> Mask:

@@ -43,8 +43,8 @@ OTHER_STYLES = f"""<dictionary><pardefs>
 <e lm="Velika Gorica"><p><l>Velika Gorica</l><r>Velika Gorica<s n="sg"/><s n="nom"/></r></p></e>
 <e lm="Velika Gorica"><p><l>Velikoj Gorici</l><r>Velika Gorica<s n="sg"/><s n="dat"/></r></p></e>
 <e lm="red aval"><p><l>red aval</l><r>red aval<s n="n"/><s n="sg"/></r></p></e>
-<e lm="red aval"><p><l>red avals</l><r>red aval<s n="n"/><s n="pl"/></r></p></e>
-<e lm="red aval"><p><l>red ava</l><r>red aval<s n="n"/><s n="pl"/><s n="gen"/></r></p></e>
+<e lm="red aval"><p><l>red avals</l><r>red aval<s n="n"/><s n="sp"/></r></p></e>
+<e lm="red aval"><p><l>red ava</l><r>red aval<s n="n"/><s n="pl"/></r></p></e>
 <e lm="kind"><par n="un"/><i>kind</i><par n="adj"/></e>
 <e lm="overkind"><i>over</i><par n="un"/><i>kind</i><par n="adj"/></e>
 <e lm="look up"><i>look</i><par n="tv"/><p><l><b/>up</l><r><g><b/>up</g></r></p></e>

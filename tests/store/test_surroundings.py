@@ -65,7 +65,15 @@ def test_a_share_is_told_by_the_nearest_mount(tmp_path, monkeypatch, kind, is_sh
     assert sqlite.is_on_a_share(tmp_path / "a.db") == is_share
 
 
-@pytest.mark.parametrize("command", ["status", "import --language hr"])
-def test_a_misplaced_url_does_not_show_its_password(run, command):
-    shown = run(*command.split(), "postgresql://me:s3cret@host/db", fails=True).stderr
-    assert "me:***@host" in shown and "s3cret" not in shown
+@pytest.mark.parametrize(
+    ("command", "login"),
+    [
+        ("status", "me:s3cret"),
+        ("import --language hr", "me:s3cret"),
+        ("status", "me:a s3cret"),
+        ("status", "USER1:12/s3cret"),
+    ],
+)
+def test_a_misplaced_url_does_not_show_its_password(run, command, login):
+    shown = run(*command.split(), f"postgresql://{login}@host/db", fails=True).stderr
+    assert ":***@host" in shown and "s3cret" not in shown
