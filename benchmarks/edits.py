@@ -87,7 +87,11 @@ def check_law(project: Project, folder: Path, size: int, seed: int) -> tuple[int
             before, after = (_read(each, profile) for each in (content, edited))
             changed = lemmas | _differing_lemmas(before, after)
             rows = _rows(after, changed)
-            for change, row in rows_between(_rows(before, changed), rows).listed():
+            earlier = _rows(before, changed)
+            two_way = {row[:3] for row in rows_between(earlier, rows).removed if all(row[3:])}
+            for change, row in rows_between(earlier, rows).listed():
+                if change == "added" and row[:3] in two_way:
+                    continue  # a namesake's one-way row, which the removed one used to hide
                 if row.form not in (old_forms if change == "removed" else new_forms):
                     breaches.append(f"{variety}: {change} {row}")
                 elif row[:3] not in {each[:3] for _, each in previewed[variety]}:
