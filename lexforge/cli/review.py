@@ -192,9 +192,6 @@ def list_reviewers(context: typer.Context, format_: FormatOption = Format.TABLE)
 
 
 def _outcome(prospect: "Prospect", batch: "Batch") -> str:
-    outcome = f"{prospect.text()}\nAccepted automatically: {batch.decided:,}."
-    if prospect.needed:
-        return f"{outcome} Those cards now come first in: lexforge review"
-    return (
-        f"{outcome} To take them back: lexforge undo {batch.number}" if batch.decided else outcome
-    )
+    sample = "\nThose cards now come first in: lexforge review" * bool(prospect.needed)
+    undoing = f" To take them back: lexforge undo {batch.number}" * bool(batch.decided)
+    return f"{prospect.text()}{sample}\nAccepted automatically: {batch.decided:,}.{undoing}"

@@ -22,6 +22,8 @@ from lexforge.store.decisions import Action, Manner
 from lexforge.store.queue import Item
 from lexforge.store.samples import Drawn
 
+_SUGGESTED = (0.98, 0.95, 0.9, 0.8, 0.7)
+
 
 class Prospect(NamedTuple):
     """What can be accepted of a pool at some precision, or what that would take."""
@@ -29,6 +31,7 @@ class Prospect(NamedTuple):
     pool: Pool
     precision: float
     drawn: list[Drawn]
+    trials: list[Trial]
     assessment: Assessment | None
 
     @property
@@ -39,11 +42,7 @@ class Prospect(NamedTuple):
     def text(self) -> str:
         goal = f"a precision of {100 * self.precision:g}%"
         if (found := self.assessment) is None:
-            return (
-                f"{goal.capitalize()} is out of reach: too few of the {len(self.drawn):,} likely "
-                f"{self.pool} are that sure, or reviewers found too many mistakes in them. "
-                f"Even a sample without one needs about {fewest_cards(self.precision):,} cards."
-            )
+            return f"{goal.capitalize()} is out of reach. {self._obstacle()}"
         so_far = (
             f"Reviewers took the first candidate on {found.checked - found.wrong:,} of "
             f"{found.checked:,} random cards"
@@ -56,6 +55,17 @@ class Prospect(NamedTuple):
             f"{so_far} About {len(found.needed):,} more are needed to vouch for the other "
             f"{len(found.vouched):,} {self.pool} at {goal}."
         )
+
+    def _obstacle(self) -> str:
+        judged = [each.is_right for each in self.trials if each.is_right is not None]
+        cause = (
+            f"Reviewers took the first candidate on only {sum(judged):,} of {len(judged):,} cards."
+            if sum(judged) < self.precision * len(judged)
+            else f"Too few of the {len(self.trials):,} likely {self.pool} are that sure: a sample "
+            f"without a mistake needs up to {fewest_cards(self.precision):,} cards."
+        )
+        lower = (x for x in _SUGGESTED if x < self.precision and assess(self.trials, x))
+        return cause + (f" Try {best:g}." if (best := next(lower, None)) else "")
 
 
 def accept_automatically(project: Project, reviewer: str, precision: float) -> Batch:
@@ -77,8 +87,9 @@ def prospect_of(project: Project, precision: float, pool: Pool = Pool.COMMON) ->
     assessment = assess(trials, precision)
     if not drawn or (assessment is None and drawn[0].round < last.number):
         drawn = _draw(project, pool, last.number)
-        assessment = assess([Trial(each.word, each.probability, None) for each in drawn], precision)
-    return Prospect(pool, precision, drawn, assessment)
+        trials = [Trial(each.word, each.probability, None) for each in drawn]
+        assessment = assess(trials, precision)
+    return Prospect(pool, precision, drawn, trials, assessment)
 
 
 def vouched_items(project: Project, prospect: Prospect) -> list[Item]:

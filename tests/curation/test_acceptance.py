@@ -85,6 +85,13 @@ def test_a_sure_ranker_counts_for_nothing_against_reviewers(queued, sure_words, 
     review_the_sample(queued, verdict)
     assert accept_automatically(queued, "cron", PRECISION).decided == 0
     assert proved_for_ticking(queued, PRECISION, Pool.COMMON) is None
+    assert "took the first candidate on only 0 of" in prospect_of(queued, PRECISION).text()
+
+
+def test_a_precision_out_of_reach_names_one_within_it(queued, sure_words):
+    text = prospect_of(queued, 0.99).text()
+    assert "Too few of the 49 likely common words" in text
+    assert prospect_of(queued, float(text.rpartition("Try ")[2].rstrip("."))).needed
 
 
 def test_the_commonest_cards_are_no_sample(queued, sure_words):
