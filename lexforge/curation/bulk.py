@@ -1,6 +1,7 @@
 """The lists of items that can be decided many at once."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
 from lexforge.curation.verdicts import Verdict, candidates_of
 from lexforge.project import Project
@@ -8,23 +9,29 @@ from lexforge.store import decisions, queue
 from lexforge.store.decisions import Action, Manner
 from lexforge.store.queue import Item
 
+_PAGE = 500
 
-def waiting_items(
-    project: Project,
-    kinds: Collection[str],
-    limit: int | None = None,
-    least_probability: float = 0,
-) -> list[Item]:
+
+def waiting_items(project: Project, kinds: Collection[str], limit: int | None = None) -> list[Item]:
     """Queued items whose word is still unknown, those that cover most tokens first."""
-    lexicon = project.lexicon()
+    return list(islice(each_waiting(project, kinds), limit))
+
+
+def each_waiting(
+    project: Project, kinds: Collection[str], least_probability: float = 0
+) -> Iterator[Item]:
+    """The same, read only as far as it is used: a screen shows twelve of 20,000."""
+    lexicon, last = project.lexicon(), None
     while True:
         with project.store.reading() as db:
-            items = queue.listed(db, queue.ItemState.OPEN, kinds, least_probability, limit)
-        unknown = [item for item in items if not item.is_known_to(lexicon)]
-        if len(unknown) == len(items):
-            return unknown
-        with project.store.writing() as db:
-            queue.mark_known(db, {item.word for item in items} - {item.word for item in unknown})
+            page = queue.listed(db, queue.ItemState.OPEN, kinds, least_probability, _PAGE, last)
+        if not page:
+            return
+        if known := {item.word for item in page if item.is_known_to(lexicon)}:
+            with project.store.writing() as db:
+                queue.mark_known(db, known)
+        yield from (item for item in page if item.word not in known)
+        last = page[-1]
 
 
 def likely_items(
@@ -38,7 +45,7 @@ def likely_items(
     lexicon, lemmas = project.lexicon(), set[str]()
     with project.store.reading() as db:
         unwanted = decisions.closed_forms(db).refused.union(avoiding)
-    for item in waiting_items(project, kinds, least_probability=least_probability):
+    for item in each_waiting(project, kinds, least_probability):
         best = next(iter(candidates_of(item)), None)
         if best is None or best.exact_probability < least_probability:
             continue

@@ -138,6 +138,13 @@ def drafts_like(project: Project, lemmas: list[str], like: str) -> list[Lexeme]:
     return list(drafts)
 
 
+def warm_up(project: Project) -> None:
+    """Load the ranker and its libraries, which would make the first correction take seconds."""
+    with suppress(LexforgeError):  # there is none before the first round
+        for lexeme in project.lexicon().lexemes[-1:]:
+            _ranked(project, lexeme.lemma, Hints())
+
+
 def _ranked(project: Project, word: str, hints: Hints) -> tuple[Candidate, ...]:
     file = project.build_path(FILE_NAME)
     state = project.version().import_stamp, file.exists() and file.stat().st_mtime_ns

@@ -26,12 +26,12 @@ TOO_SOON = "That came before the screen could be read, so it did nothing."
 _COMMAND_ADVICE = re.compile(r"(?<=[.!?])\s+[^.!?]*\blexforge [a-z].*", re.DOTALL)
 
 # It is given the reviewer's name, and may return something to tell them.
-Action = Callable[[str], object]
+Handler = Callable[[str], object]
 Record = TypeVar("Record")
 
 
 def button(
-    label: str, action: Action, *, name: str = "", quick: bool = False, **looks: Any
+    label: str, action: Handler, *, name: str = "", quick: bool = False, **looks: Any
 ) -> None:
     """Draw it after what it acts on. `label` is Markdown, so it must hold no user's text.
 
@@ -42,14 +42,14 @@ def button(
 
 
 def saving_button(
-    label: str, action: Action, *, name: str = "", quick: bool = False, **looks: Any
+    label: str, action: Handler, *, name: str = "", quick: bool = False, **looks: Any
 ) -> None:
     """A button for what the widgets before it hold, even if one changed with the same click."""
     if st.button(label, key=key(name or label), **looks):
         _act_and_redraw(action, quick)
 
 
-def submit_button(label: str, action: Action, **looks: Any) -> None:
+def submit_button(label: str, action: Handler, **looks: Any) -> None:
     """The same, in a form."""
     if st.form_submit_button(label, **looks):
         _act_and_redraw(action, quick=False)
@@ -146,13 +146,13 @@ def showing_failure() -> Iterator[None]:
             st.button("Try again", type="primary")
 
 
-def _act_and_redraw(action: Action, quick: bool) -> None:
+def _act_and_redraw(action: Handler, quick: bool) -> None:
     with st.spinner("Working..."):
         _act(action, view(), quick)
     st.rerun()
 
 
-def _act(action: Action, drawn_in: int, quick: bool) -> None:
+def _act(action: Handler, drawn_in: int, quick: bool) -> None:
     seen_from = st.session_state.get("seen_from", 0)
     is_unread = seen_from is None or time.monotonic() - seen_from < QUIET_SECONDS
     if drawn_in != view() or (is_unread and not quick):

@@ -46,7 +46,7 @@ def keep(desk: Desk | None) -> None:
     st.session_state["desk_shows"] = desk
 
 
-def key_button(text: str, shortcut: str, action: actions.Action, **looks: Any) -> None:
+def key_button(text: str, shortcut: str, action: actions.Handler, **looks: Any) -> None:
     actions.button(text, action, shortcut=shortcut, size="small", **looks)
 
 
@@ -55,7 +55,7 @@ def turn_button(text: str, shortcut: str, desk: Callable[[], Desk], **looks: Any
     key_button(text, shortcut, lambda _: keep(desk()), **{"quick": True} | looks)
 
 
-def deciding(card: Card, verdict: Verdict, beside: Collection[Lexeme] = ()) -> actions.Action:
+def saving(card: Card, verdict: Verdict, beside: Collection[Lexeme] = ()) -> actions.Handler:
     def decide(reviewer: str) -> str:
         project = session.project()
         try:

@@ -13,7 +13,7 @@ from lexforge.curation.corrections import known_lemma, with_known_lemma
 from lexforge.curation.verdicts import FORM_OF_A_KNOWN_WORD, Verdict
 from lexforge.lexicon import Lexeme
 from lexforge.review import actions, session, widgets
-from lexforge.review.desk import Desk, Display, deciding, keep, key_button, row, turn_button
+from lexforge.review.desk import Desk, Display, keep, key_button, row, saving, turn_button
 from lexforge.review.grids import SLOT, attributes_of, label
 from lexforge.review.markup import show
 from lexforge.store.decisions import Action
@@ -74,8 +74,8 @@ def show_keys(desk: Desk) -> None:
             if new.word_class == old.word_class:
                 key_button("Give it the first table instead", "I", reinflect)
             beside: list[Lexeme] = [each.candidate.lexeme for each in namesakes]
-            key_button("Add a second lexeme", "Y", deciding(card, Verdict.accept(new), beside))
-        key_button("Flag, to edit its table", "P", deciding(card, FLAG))
+            key_button("Add a second lexeme", "Y", saving(card, Verdict.accept(new), beside))
+        key_button("Flag, to edit its table", "P", saving(card, FLAG))
         turn_button("Cancel", "Esc", lambda: Desk(card.restarted()))
 
 

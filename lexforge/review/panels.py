@@ -39,8 +39,7 @@ def panels_for(options: Sequence[Option], tagset: Tagset, *, whole: bool = False
     for n, (option, grids, words) in enumerate(zip(options, layouts, summaries, strict=True)):
         alike = (m for m, other in enumerate(summaries) if m != n and other[:1] == words[:1])
         rival = next(alike, n)
-        slots = {_slot(cell, tagset) for cell in options[rival].table}
-        differing = {cell for cell in option.table if _slot(cell, tagset) not in slots}
+        differing = differing_cells(option.table, options[rival].table, tagset)
         shown = grids if whole else [_cropped(grid) for grid in grids[:1]]
         others = [] if whole else _other_forms(option, grids, shown, differing)
         new_words = set(words) - set(summaries[rival])
@@ -48,6 +47,16 @@ def panels_for(options: Sequence[Option], tagset: Tagset, *, whole: bool = False
         with_stems = [(grid, _stem_to_leave_out(grid)) for grid in shown]
         panels.append(Panel(option, words, with_stems, others, differing, filled, new_words))
     return [_told_apart(panel, panels, tagset) for panel in panels]
+
+
+def differing_cells(table: Sequence[Cell], other: Sequence[Cell], tagset: Tagset) -> set[Cell]:
+    """Those whose form the other table lacks in that place. Gender and aspect are no place."""
+
+    def slot(cell: Cell) -> tuple[str | None, ...]:
+        return cell.form, *map(attributes_of(cell.tag, tagset).get, SLOT)
+
+    slots = set(map(slot, other))
+    return {cell for cell in table if slot(cell) not in slots}
 
 
 def _told_apart(panel: Panel, panels: list[Panel], tagset: Tagset) -> Panel:
@@ -73,11 +82,6 @@ def _look(panel: Panel) -> tuple[object, ...]:
     forms = [grid.forms(row, c) for grid in first for row in grid.rows for c in grid.columns]
     others = [each.cell.form for each in panel.others]
     return panel.option.candidate.lexeme.lemma, panel.summary, forms, others
-
-
-def _slot(cell: Cell, tagset: Tagset) -> tuple[str | None, ...]:
-    """A form in its place, whatever its gender or aspect: those are marked in the summary."""
-    return cell.form, *map(attributes_of(cell.tag, tagset).get, SLOT)
 
 
 def _cropped(grid: Grid) -> Grid:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 from streamlit import config
 
-from lexforge.curation import accounts, cards
+from lexforge.curation import accounts, cards, corrections
 from lexforge.project import DEFAULT_STORE, Project
 from lexforge.review.server import is_loopback
 from lexforge.store.reviewers import Account
@@ -98,6 +98,7 @@ def _sessions() -> dict[str, Account]:
 @st.cache_resource(show_spinner="Loading the lexicon...", on_release=lambda old: old.store.close())
 def _opened(location: str) -> Project:
     opened = Project(location)
-    opened.lexicon().analyze(opened.language.code)  # builds the index of stems
+    opened.lexicon().analyze(opened.language.code)  # fails if there is no lexicon yet
+    corrections.warm_up(opened)
     gc.freeze()  # or each full collection would pause a key press to walk the lexicon
     return opened

@@ -1,12 +1,13 @@
 """Parts that several screens have."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 import streamlit as st
 
 from lexforge.curation.activity import Overview, overview
+from lexforge.curation.adding import describe
 from lexforge.curation.cards import Card
 from lexforge.curation.corrections import corrected, model_words
 from lexforge.lexicon import Lexeme
@@ -14,6 +15,7 @@ from lexforge.lexicon.tables import table_of
 from lexforge.review import actions, session
 from lexforge.review.grids import Grid, lay_out, summary
 from lexforge.review.markup import show
+from lexforge.review.panels import differing_cells
 from lexforge.tagsets import tagset_of
 
 Chosen = TypeVar("Chosen")
@@ -58,6 +60,20 @@ def grids_of(lexeme: Lexeme) -> list[Grid]:
 
 def summary_of(lexeme: Lexeme) -> str:
     return ", ".join(summary(grids_of(lexeme), tagset_of(session.project())))
+
+
+def show_compared(sides: Mapping[str, Sequence[Lexeme]]) -> None:
+    """Two versions of a word under their titles, with the forms that differ marked."""
+    lexicon, tagset = session.project().lexicon(), tagset_of(session.project())
+    one, other = ([c for each in side for c in table_of(each, lexicon)] for side in sides.values())
+    marks = differing_cells(one, other or one, tagset), differing_cells(other, one or other, tagset)
+    for column, (title, lexemes), marked in zip(st.columns(2), sides.items(), marks, strict=True):
+        with column:
+            if not lexemes:
+                show("heading", title, "no such word")
+            for lexeme in lexemes:
+                show("heading", title, f"{describe(lexeme)} · {summary_of(lexeme)}")
+                show("tables", grids_of(lexeme), marked)
 
 
 def correction_form(card: Card, keep: Callable[[Card], None], *, to_edit: bool = False) -> None:

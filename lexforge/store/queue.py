@@ -102,11 +102,16 @@ def listed(
     kinds: Collection[str] | None = None,
     least_probability: float = 0,
     limit: int | None = None,
+    after: Item | None = None,
 ) -> list[Item]:
-    """Items in this state, those that cover most tokens first."""
+    """Items in this state, those that cover most tokens first. `after` ended the last page."""
+    tokens, word = items.c.tokens, items.c.word
     return _load(
         db,
         limit,
+        (tokens <= after.tokens) & ((tokens < after.tokens) | (word > after.word))
+        if after
+        else sa.true(),
         items.c.state == state.value,
         items.c.probability >= least_probability,
         sa.true() if kinds is None else items.c.kind.in_(kinds),

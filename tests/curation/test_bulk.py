@@ -45,6 +45,13 @@ def test_undoing_a_batch_keeps_what_later_work_builds_on(queued, item):
     assert item("tečaj") in waiting_items(queued, ["new"])
 
 
+def test_pages_of_the_queue_lose_no_item_among_equally_common_ones(queued, monkeypatch):
+    whole = waiting_items(queued, ["new", "name"])
+    monkeypatch.setattr(bulk, "_PAGE", 3)
+    assert waiting_items(queued, ["new", "name"]) == whole
+    assert len({each.tokens for each in whole}) < len(whole) / 3
+
+
 def test_a_lemma_that_the_lexicon_has_is_left_to_the_cards(queued, item):
     assert item("influencerica") in bulk.likely_items(queued, ["new"], 0.5)
     with queued.store.writing() as db:

@@ -14,37 +14,44 @@ from lexforge.store.decisions import Manner
 LISTED = 200
 
 
-@st.cache_resource(max_entries=2, show_spinner="Comparing the entries with the corpus...")
-def findings(store: str, inputs: str) -> list[Finding]:
+@st.cache_resource(max_entries=1)
+def latest_audit(store: str, inputs: str) -> dict[str, list[Finding]]:
     """An audit takes a while, so all reviewers share one until an import or a new corpus."""
-    return audit.audit_lexicon(session.project(), session.project().lexicon())
+    return {}
 
 
-def repair(finding: Finding, reviewer: str) -> str:
-    return f"Saved {finding.repair(session.project(), reviewer).detail}."
+def run_audit(_: str) -> None:
+    shared["findings"] = audit.audit_lexicon(project, project.lexicon())
+
+
+def show_keys(finding: Finding) -> None:
+    def repair(reviewer: str) -> str:
+        return f"Saved {finding.repair(project, reviewer).detail}."
+
+    actions.button("Repair", repair, shortcut="A", type="primary")
+    actions.button("It is right", partial(audit.dismiss, project, finding=finding), shortcut="X")
 
 
 project = session.project()
-found = findings(project.store.name, f"{project.version().import_stamp} {counts_stamp(project)}")
-waiting = actions.seen("findings", lambda: audit.still_open(project, found)[:LISTED])
-with st.container(horizontal=True, vertical_alignment="center"):
-    by_summary = {each.summary(): each for each in waiting}
+shared = latest_audit(project.store.name, project.version().import_stamp + counts_stamp(project))
+found = actions.seen("audit", lambda: shared.get("findings"))
+waiting = actions.seen("findings", lambda: audit.still_open(project, found or []))
+with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    by_summary = {each.summary(): each for each in waiting[:LISTED]}
     if finding := widgets.choice("Entry", by_summary, actions.key("finding"), width=420):
-        actions.button("Repair", partial(repair, finding), shortcut="A", type="primary")
-        actions.button(
-            "It is right", partial(audit.dismiss, project, finding=finding), shortcut="X"
-        )
+        st.caption(f"{len(waiting):,} waiting", width="content")
+        show_keys(finding)
+    actions.saving_button("Run the audit", run_audit, quick=True)
     actions.undo_button(Manner.EDIT)
-    st.button("Audit again", on_click=findings.clear, type="tertiary")
 actions.show_notice()
 if finding:
     show("heading", f"{finding.lexeme.lemma}: {finding.suggestion}", finding.problem.value)
     show("notice", finding.evidence)
-    tables = {"Now": finding.lexeme, "After the repair": finding.repaired}
-    for column, (title, lexeme) in zip(st.columns(2), tables.items(), strict=True):
-        if lexeme:
-            with column:
-                show("heading", title, widgets.summary_of(lexeme))
-                show("tables", widgets.grids_of(lexeme))
+    if finding.repaired:
+        widgets.show_compared({"Now": [finding.lexeme], "After the repair": [finding.repaired]})
+    else:
+        show("tables", widgets.grids_of(finding.lexeme))
+elif found is None:
+    st.info("An audit compares every entry with the corpus. A large lexicon takes some seconds.")
 else:
     st.info("The corpus shows no wrong entry.")

@@ -32,11 +32,9 @@ def listed(name: str, least_probability: float, limit: int, are_set_aside: bool)
     if name in RANKED_LISTS:
         found = bulk.likely_items(project, RANKED_LISTS[name].kinds, least_probability)
     else:
-        enough = None if are_set_aside else limit + len(set_aside)
-        found = iter(bulk.waiting_items(project, OTHER_LISTS[name], enough))
-    return list(
-        islice((item for item in found if (item.word in set_aside) == are_set_aside), limit)
-    )
+        found = bulk.each_waiting(project, OTHER_LISTS[name])
+    wanted = (item for item in found if (item.word in set_aside) == are_set_aside)
+    return list(islice(wanted, min(limit, len(set_aside)) if are_set_aside else limit))
 
 
 def comes_ticked(item: Item, proved: Assessment | None) -> bool:
@@ -98,7 +96,7 @@ def ticked_among(items: list[Item], defaults: list[bool]) -> list[Item]:
     return [item for item, row in zip(items, edited, strict=True) if row["Tick"]]
 
 
-def deciding(verdict_on: Callable[[Item], Verdict]) -> Decider:
+def decider(verdict_on: Callable[[Item], Verdict]) -> Decider:
     def decide(reviewer: str, ticked: list[Item], unticked: list[Item]) -> Batch:
         skips = [(item, Verdict(Action.SKIP)) for item in unticked]
         verdicts = [(item, verdict_on(item)) for item in ticked]
@@ -114,14 +112,14 @@ def admit(reviewer: str, ticked: list[Item], unticked: list[Item]) -> Batch:
 
 def deciders_for(name: str) -> dict[str, Decider]:
     """The list's main button, which also sets the unticked rows aside, and its other one."""
-    reject = deciding(lambda _: Verdict(Action.REJECT, "not wanted"))
+    reject = decider(lambda _: Verdict(Action.REJECT, "not wanted"))
     if name in RANKED_LISTS:
-        return {"Accept": deciding(bulk.best_of), "Reject": reject}
+        return {"Accept": decider(bulk.best_of), "Reject": reject}
     if name == "Other varieties":
         return {"Admit to this variety:": admit, "Reject": reject}
     return {
-        "Reject": deciding(lambda item: Verdict(Action.REJECT, item.kind)),
-        "Flag as real words:": deciding(lambda _: Verdict(Action.FLAG, NOT_NOISE)),
+        "Reject": decider(lambda item: Verdict(Action.REJECT, item.kind)),
+        "Flag as real words:": decider(lambda _: Verdict(Action.FLAG, NOT_NOISE)),
     }
 
 

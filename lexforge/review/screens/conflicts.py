@@ -17,9 +17,8 @@ def keep_button(conflict: Conflict, side: Side) -> None:
         (made,) = conflicts.settle_conflicts(session.project(), [conflict], side, reviewer=reviewer)
         return f"Settled {made.detail}."
 
-    actions.button(
-        f"Keep {side}", keep, type="primary" if side is conflict.prevailing else "secondary"
-    )
+    looks = "primary" if side is conflict.prevailing else "secondary"
+    actions.button(f"Keep {side}", keep, name=f"keep-{side}-{conflict.id}", type=looks)
 
 
 def show_conflict(conflict: Conflict) -> None:
@@ -28,12 +27,7 @@ def show_conflict(conflict: Conflict) -> None:
     with st.container(horizontal=True):
         for side in Side if ours and theirs else (Side.OURS, Side.THEIRS):
             keep_button(conflict, side)
-    titles = ("Ours", f"Theirs, from {conflict.source}")
-    for column, title, lexemes in zip(st.columns(2), titles, (ours, theirs), strict=True):
-        with column:
-            show("heading", title, conflicts.describe_side(lexemes))
-            for lexeme in lexemes:
-                show("tables", widgets.grids_of(lexeme))
+    widgets.show_compared({"Ours": ours, f"Theirs, from {conflict.source}": theirs})
     if ours and theirs:
         rows = [row_change(ONLY_IN[change], row) for change, row in changes.listed()]
         st.dataframe(rows, column_config={"change": "only in"}, row_height=28)

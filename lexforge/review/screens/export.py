@@ -11,7 +11,7 @@ import streamlit as st
 from apertium_dix import DixError
 from lexforge.exporters import FORMATS, export
 from lexforge.formats.dix.diff import dix_patch
-from lexforge.formats.dix.writing import DixState, dix_diff
+from lexforge.formats.dix.writing import DixState
 from lexforge.project import Project
 from lexforge.review import actions, session
 
@@ -50,36 +50,42 @@ def offer(project: Project, name: str) -> None:
 
 
 @st.cache_data(max_entries=1, show_spinner="Comparing...")
-def diff_at(stamp: str) -> str:
-    return dix_diff(session.project())
+def diff_at(stamp: str) -> tuple[str, str]:
+    """The diff, and why it cannot be had as a patch, if so."""
+    state = DixState(session.project())
+    if not (state.content and state.edits.size):
+        return "", ""
+    splice = state.splice()
+    try:
+        splice.patch(state.path)
+    except DixError as error:
+        return splice.diff(state.path), str(error)
+    return splice.diff(state.path), ""
 
 
-@st.cache_data(max_entries=1, show_spinner="Comparing...")
-def patch_at(stamp: str) -> bytes:
-    return dix_patch(DixState(session.project()))
-
-
-project = session.project()
-exporting, comparing = st.columns([1, 2], gap="large")
-with comparing:
-    st.markdown("**Changes to the imported dix**")
-    if diff := diff_at(stamp := project.version().stamp):
-        lines = diff.splitlines()
-        try:
-            patch_at(stamp)  # to say why, if there can be none
-            actions.download_button(
-                "Download the diff", lambda: dix_patch(DixState(project)), "lexforge.diff"
-            )
-        except DixError as error:
-            st.text(str(error))
-        st.code("\n".join(lines[:MOST_DIFF_LINES]), "diff", height=500 if lines[22:] else "content")
-        if rest := lines[MOST_DIFF_LINES:]:
-            st.caption(f"The download has {len(rest):,} more lines.")
-    else:
+def show_diff(project: Project) -> None:
+    diff, obstacle = diff_at(project.version().stamp)
+    if not (lines := diff.splitlines()):
         st.info("There are none. If the lexicon came from a dix, what you accept shows here.")
+        return
+    if obstacle:
+        st.text(obstacle)
+    else:
+        actions.download_button(
+            "Download the diff", lambda: dix_patch(DixState(project)), "lexforge.diff"
+        )
+    st.code("\n".join(lines[:MOST_DIFF_LINES]), "diff", height=450 if lines[20:] else "content")
+    if rest := lines[MOST_DIFF_LINES:]:
+        st.caption(f"The download has {len(rest):,} more lines.")
+
+
+exporting, comparing = st.columns([1, 2], gap="large")
 with exporting:
     st.markdown("**Export the lexicon**")
     name = st.selectbox("Format", FORMATS)
     st.text(FORMATS[name].summary)
     if st.button("Prepare the file"):
-        offer(project, name)
+        offer(session.project(), name)
+with comparing:
+    st.markdown("**Changes to the imported dix**")
+    show_diff(session.project())

@@ -145,7 +145,7 @@ def show_dispute(dispute: opinions.Disagreement) -> None:
         show("side_by_side", panels)
 
 
-def upholding(decision: Decision, beside: list[Lexeme]) -> actions.Action:
+def upholding(decision: Decision, beside: list[Lexeme]) -> actions.Handler:
     def settle(reviewer: str) -> str:
         word = opinions.settle(session.project(), reviewer, decision, beside).word
         stays = not decision.choice.lexeme and word in session.project().lexicon()

@@ -9,10 +9,9 @@ from lexforge.curation.activity import Overview
 from lexforge.curation.cards import CARD_KINDS, SHOWN, Card, Pool
 from lexforge.curation.corrections import with_feature
 from lexforge.curation.verdicts import NO_PARADIGM_FITS, OTHER_WORD_CLASS, Verdict, candidates_of
-from lexforge.discovery import Kind
 from lexforge.lexicon.tables import table_of
 from lexforge.review import actions, namesakes, session, widgets
-from lexforge.review.desk import Desk, Display, deciding, keep, key_button, row, turn_button
+from lexforge.review.desk import Desk, Display, keep, key_button, row, saving, turn_button
 from lexforge.review.grids import SLOT, attributes_of, label
 from lexforge.review.markup import show
 from lexforge.review.panels import panels_for
@@ -83,16 +82,16 @@ def show_verdict_keys(card: Card) -> None:
             key_button(
                 "Accept",
                 str(number + 1),
-                deciding(card, Verdict.accept(option.candidate.lexeme)),
+                saving(card, Verdict.accept(option.candidate.lexeme)),
                 name=f"accept-{number + 1}",
                 type="secondary" if number else "primary",
                 width="stretch",
             )
     with row():
         for text, (shortcut, verdict) in OTHER_VERDICTS.items():
-            key_button(text, shortcut, deciding(card, verdict), quick=verdict.action is Action.SKIP)
+            key_button(text, shortcut, saving(card, verdict), quick=verdict.action is Action.SKIP)
         if card.is_second:  # an opinion repairs nothing
-            key_button("Form of a known word", "K", deciding(card, namesakes.FLAG))
+            key_button("Form of a known word", "K", saving(card, namesakes.FLAG))
         else:
             turn_button("Form of a known word", "K", lambda: Desk(card, Display.KNOWN_LEMMA))
         st.space("stretch")
@@ -110,7 +109,7 @@ def feature_keys(card: Card) -> dict[str, str]:
     ]
     nouns = {name for each in lemma_cells if each.get(CATEGORY) == "noun" for name in each}
     offered = [
-        (NAME_KEYS, NAME_TYPE in nouns or card.item.kind == Kind.NAME),
+        (NAME_KEYS, NAME_TYPE in nouns or card.item.word[0].isupper()),
         (GENDER_KEYS, "Gender" in nouns),
         (ANIMACY_KEYS, "Animate" in nouns and NAME_TYPE not in nouns),
         (ASPECT_KEYS, any("Aspect" in each for each in lemma_cells)),
