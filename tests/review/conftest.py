@@ -47,6 +47,14 @@ class Reviewer:
         for key in keys:
             self.page.keyboard.press(key)
 
+    def types(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(text)
+        self.page.keyboard.press("Tab")
+
+    def chooses(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).first.click()
+
     def clicks(self, label, position=0):
         self.page.get_by_role("button", name=label).nth(position).click()
 

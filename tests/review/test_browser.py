@@ -9,12 +9,14 @@ from benchmarks.workbench import LAPTOP, serving
 from lexforge import export
 from lexforge.curation.accounts import issue_secret
 from lexforge.curation.activity import read_log
+from lexforge.curation.adding import add_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.opinions import compare_opinions, set_twice_share
-from lexforge.curation.repairs import dismiss
+from lexforge.curation.repairs import dismiss, retire
 from lexforge.curation.verdicts import Verdict, candidates_of, decide
 from lexforge.project import Project
 from lexforge.review.actions import TOO_SOON
+from lexforge.segmentation.corrections import correct
 from lexforge.store.decisions import Action, Stage
 from lexforge.store.queue import ExampleLine
 
@@ -106,6 +108,21 @@ def test_a_kind_of_name_and_a_known_word_by_keyboard(team, ana, enqueue):
     assert [each.lemma for each in team.lexicon().analyze("prozorem")] == ["prozor"]
     ana.presses("u")
     ana.is_told("Undone: prozorem")
+
+
+def test_the_word_class_chooses_among_a_model_words_homonyms(team, ana, enqueue):
+    add_lexeme(team, "kraj", like="most")
+    enqueue(team, "zmaj")
+    start_on(ana, "zmaj")
+    ana.presses("y")
+    ana.sees(".badge:has-text('has ')")
+    ana.presses("l", "Tab", *"kraj")
+    ana.sees(".model[value=kraj]")
+    ana.chooses("Word class", "(n)")
+    ana.clicks("Find candidates")
+
+    ana.sees(".badge:text-is('like kraj, class n')")  # and the answer no longer holds
+    assert ana.page.locator(".panel .summary").all_inner_texts() == ["noun, masculine, inanimate"]
 
 
 def test_quick_skips_and_undos_all_count(team, ana, enqueue, logged):
@@ -229,6 +246,78 @@ def test_unticked_rows_stay_unticked_and_out_of_the_next_page(team, ana, enqueue
     ana.page.get_by_text("Rows set aside").click()
     ana.page.locator("td:text-is('qqa')").wait_for(state="attached")
     ana.sees("button:has-text('Reject 0 ticked')")
+
+
+def test_undoing_a_batch_names_what_it_keeps(team, ana, enqueue):
+    enqueue(team, "grlon", "grlan", probability=1)
+    ana.opens("Lexicon", "text=lexemes of the lexicon")
+    ana.opens("Bulk", "button:has-text('Accept 0 ticked')")
+    ana.clicks("Tick all")
+    ana.reads("button:has-text('Untick all')")
+    ana.clicks("Accept")
+    ana.reads("#last:has-text('accept a batch')")
+    retire(team, "boris", *team.lexicon().lookup("grlon"))
+
+    ana.clicks("Undo")
+    ana.is_told("Kept, because later decisions build on them: grlon.")
+    assert "grlan" not in team.lexicon()
+
+
+def look_up(reviewer, search, lemma, part):
+    reviewer.opens("Conflicts", "text=No conflict is waiting")
+    reviewer.opens("Lexicon", "input[aria-label=Search]")
+    reviewer.types("Search", search)
+    reviewer.sees("text=/\\d+ found/")
+    reviewer.chooses("Lexeme", lemma)
+    reviewer.sees(f"h3:text-is({lemma!r})")
+    reviewer.page.get_by_test_id("stButtonGroup").get_by_text(part).click()
+
+
+def test_the_chosen_lexeme_stays_after_a_save_and_a_second_save_is_refused(team, ana, boris):
+    for lemma in ("lopta", "loptara"):
+        add_lexeme(team, lemma, like="žena")
+    for reviewer, *typed in ((ana, "Make it inflect like", "ulica"), (boris, "Lemma", "loptare")):
+        look_up(reviewer, "lopt", "loptara", "Change")
+        reviewer.types(*typed)
+        reviewer.reads("text=/hr: \\d+ rows? removed/")
+
+    ana.clicks("Save the change")
+    ana.is_told("Saved loptara")
+    boris.clicks("Save the change")
+    boris.is_told("loptara has been changed meanwhile")
+
+    assert [each.page.inner_text(".headline h3") for each in (ana, boris)] == ["loptara"] * 2
+    assert "loptaro" not in team.lexicon() and not team.lexicon().lookup("loptare")
+    ana.page.get_by_text("History", exact=True).click()
+    ana.page.locator("td:text-is('loptaro')").wait_for(state="attached")
+
+
+def test_a_second_save_of_morphs_is_refused_once_and_keeps_its_text(team, ana):
+    (lexeme,) = team.lexicon().lookup("informacija")
+    correct(team, lexeme, "inf-orm-ac-ij-a", "ana", simplexes="forma")
+    look_up(ana, "informacija", "informacija", "Morphs")
+    ana.reads("text=Save as reviewed")
+    ana.types("Morphs", "in-form-acij-a")
+    ana.types("Simplex", "")
+    correct(team, lexeme, "inform-acija", "boris")
+
+    ana.clicks("Save as reviewed")
+    ana.is_told("changed meanwhile")
+    ana.clicks("Save as reviewed")
+    ana.is_told("Saved in-form-acij-a")
+    assert ana.page.get_by_label("Simplex").input_value() == ""
+
+
+def test_an_audit_runs_on_request_for_everyone_and_repairs_by_keyboard(team, ana, boris):
+    add_lexeme(team, "ko\N{CYRILLIC SMALL LETTER JE}ot", like="prozor")
+    ana.opens("Audit", "text=An audit compares")
+    ana.clicks("Run the audit")
+    ana.sees("text=mixed-script")
+
+    boris.opens("Audit", ".differs")
+    boris.presses("a")
+    boris.is_told("Saved kojot")
+    assert "kojotima" in team.lexicon()
 
 
 @pytest.mark.parametrize("store_location", ["sqlite"], indirect=True)

@@ -29,7 +29,6 @@ from lexforge.exporters import FORMATS
 from lexforge.review import actions, session
 from lexforge.review.server import OPTIONS, is_loopback
 from lexforge.review.workbench import SCREENS
-from lexforge.segmentation.corrections import correct
 from lexforge.store import lexemes, queue
 from lexforge.store.decisions import Action
 from lexforge.store.queue import Item
@@ -171,23 +170,6 @@ def test_a_form_of_a_known_word_repairs_that_lexeme(queued, enqueue):
     assert "prozorem" in queued.lexicon() and "prozorom" not in queued.lexicon()
 
 
-def test_a_second_save_of_a_segmentation_is_refused_once_and_keeps_its_text(project):
-    (lexeme,) = project.lexicon().lookup("prozor")
-    correct(project, lexeme, "pro-zor", "ana", simplexes="zor")
-    bench = Workbench("lexicon")
-    bench.type("Search", "prozor")
-    bench.app.run()
-    bench.choose("Morphs")
-    bench.type("Morphs", "proz-or")
-    bench.type("Simplex", "")
-    correct(project, lexeme, "p-rozor", "boris")
-
-    refusal = bench.press("Save as reviewed")
-    assert "changed meanwhile" in refusal and "p-rozor" in refusal
-    assert "Saved proz" in bench.press("Save as reviewed")
-    assert bench.widget("text_input", "Simplex").value == ""
-
-
 def test_a_sloleks_store_is_edited_and_written_back(tmp_path):
     (tmp_path / "sloleks.xml").write_text(SLOLEKS, "utf-8")
     import_lexicon(["sloleks.xml"], language="sl")
@@ -274,7 +256,7 @@ def test_bulk_ticks_ranked_rows_only_on_the_evidence_of_a_sample(queued, enqueue
     assert "Saved 12 decisions" in Workbench("bulk").press("Accept 12")
 
 
-def test_undo_says_what_it_keeps_and_passes_over_nothing_in_silence(queued, enqueue):
+def test_undo_passes_over_nothing_in_silence(queued, enqueue):
     enqueue(queued, "dron", "klon")
     bench = Workbench()
     bench.press("Accept")
@@ -284,13 +266,6 @@ def test_undo_says_what_it_keeps_and_passes_over_nothing_in_silence(queued, enqu
     assert "later decisions build on it (klon)" in bench.press("Undo")
     assert "dron" in queued.lexicon()
     assert "Undone: dron" in bench.press("Undo")
-
-    enqueue(queued, "blon", "flon")
-    bench = Workbench("bulk")
-    bench.press("Tick all")
-    bench.press("Accept")
-    retire(queued, "boris", *queued.lexicon().lookup("blon"))
-    assert "Kept, because later decisions build on them: blon." in bench.press("Undo")
 
 
 def test_a_flagged_word_gets_a_form_that_no_paradigm_has(queued, item):
@@ -323,34 +298,6 @@ def test_a_lexeme_is_found_changed_and_retired(queued):
     assert "hr: 14 rows removed" in bench.text
     assert "Retired most" in bench.press("Retire")
     assert "most" not in queued.lexicon()
-
-
-def editing(search, form, position=0):
-    """The Lexicon screen, with a vocative typed in for one of the lexemes that it finds."""
-    bench = Workbench("lexicon")
-    bench.type("Search", search)
-    bench.app.run()
-    bench.widget("selectbox", "Lexeme").select_index(position).run()
-    bench.choose("Change")
-    bench.type("Add a form", form)
-    bench.widget("multiselect", "In these cells").set_value(["<n><f><sg><voc>"]).run()
-    return bench
-
-
-def test_the_chosen_lexeme_stays_after_a_save_and_a_second_save_is_refused(project):
-    for lemma in ("lopta", "loptica"):
-        add_lexeme(project, lemma, like="ulica" if lemma == "loptica" else "žena")
-    first, second = editing("lopt", "loptoo"), editing("lopt", "loptuu")
-    assert "hr: 0 rows removed, 1 added" in first.text
-
-    assert "Saved lopta" in first.press("Save the change")
-    assert first.widget("selectbox", "Lexeme").value.startswith("lopta ")
-    assert "lopta has been changed meanwhile" in second.press("Save the change")
-    assert second.widget("selectbox", "Lexeme").value.startswith("lopta ")
-    assert "loptoo" in project.lexicon() and "loptuu" not in project.lexicon()
-
-    first.choose("History")
-    assert list(first.app.dataframe[0].value["form"]) == ["", "loptoo"]
 
 
 def test_progress_lists_a_disagreement_to_settle(queued, item):
