@@ -29,4 +29,5 @@ from .project import Project as Project
 from .ranking import load_ranker as load_ranker
 from .ranking import predict as predict
 from .ranking import train as train
+from .ranking.treebank import evaluate_against as evaluate_against
 from .store.copying import copy_store as copy_store

@@ -1,7 +1,9 @@
 """`train`, `predict` and `evaluate`."""
 
+import shlex
 import sys
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from lexforge.lexicon import Analysis
     from lexforge.ranking import Prediction
     from lexforge.ranking.reports import Reporter
+    from lexforge.ranking.treebank import TreebankScore
 
 app = typer.Typer()
 
@@ -105,15 +108,25 @@ def predict(
 
 
 @app.command()
-def evaluate(context: typer.Context, format_: FormatOption = Format.TABLE) -> None:
+def evaluate(
+    context: typer.Context,
+    against: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="TREEBANK", help="Ask instead about the unknown words of this CoNLL-U file."
+        ),
+    ] = None,
+    format_: FormatOption = Format.TABLE,
+    encoding: EncodingOption = "utf-8",
+) -> None:
     """Measure the ranker on held-out lexemes of this lexicon, beside a word-ending baseline."""
-    from lexforge import ranking
+    from lexforge import evaluate_against, ranking
 
+    if against:
+        _show_scores(evaluate_against(open_project(context), against, encoding), against, format_)
+        return
     found = ranking.evaluate(open_project(context))
-    rows = [
-        {name.replace("_at_", "@"): value for name, value in each._asdict().items()}
-        for each in (found.overall, *found.by_class)
-    ]
+    rows = [_row(each) for each in (found.overall, *found.by_class)]
     if format_ is not Format.TABLE:
         summary = found._asdict()
         del summary["overall"], summary["by_class"]
@@ -131,6 +144,19 @@ def evaluate(context: typer.Context, format_: FormatOption = Format.TABLE) -> No
         )
     if found.grouping_precision is not None:
         print(f"Grouping: precision {found.grouping_precision}%, recall {found.grouping_recall}%")
+
+
+def _row(figures: NamedTuple) -> dict[str, Any]:
+    return {name.replace("_at_", "@"): value for name, value in figures._asdict().items()}
+
+
+def _show_scores(scores: list["TreebankScore"], treebanks: list[Path], format_: Format) -> None:
+    print_rows(map(_row, scores), format_)
+    if any(each.lacks_text for each in scores):
+        say(
+            "The treebank's text is not among the corpora, so its words were ranked without their "
+            f"sentences. Add it first: lexforge corpus add {shlex.join(map(str, treebanks))}"
+        )
 
 
 def _show(prediction: "Prediction", reporter: "Reporter", known: list["Analysis"]) -> None:
