@@ -15,6 +15,7 @@ _NEXT_STEPS = {
     "review": "decide on the remaining words, in a browser",
     "predict romobilom": "candidates for one word",
     "add romobil --like prozor": "add a lexeme by hand",
+    "audit": "entries that the text shows to be wrong",
     "export dix -o grown.dix": "the dictionary with its additions",
 }
 

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from lexforge.counting import add_corpus
 from lexforge.curation.adding import describe
+from lexforge.curation.audit import audit
 from lexforge.curation.bulk import best_of, waiting_items
 from lexforge.curation.rounds import run_round
 from lexforge.curation.verdicts import candidates_of, decide_many
@@ -21,7 +22,7 @@ from lexforge.store.decisions import Manner
 
 SAMPLE = Path(__file__).parent
 SPARE_STORE = "lexforge-demo.db"
-_ACCEPTED = 5
+_ACCEPTED = {Kind.NEW: 4, Kind.NAME: 1}
 _SHOWN = 6
 
 
@@ -75,21 +76,27 @@ def _loop(store: str) -> Iterator[str]:
             suggestion = word.suggestion or ""
             yield f"   {word.form:15} {word.count:2}  {word.kind:12} {suggestion}".rstrip()
 
+        yield "\n3. The audit compares the entries with the text. Repaired the surest finding:"
+        for finding in audit(project, top=1):
+            finding.repair(project, "demo")
+            yield f"   {finding.summary()}\n       {finding.evidence}"
+
         run_round(project)
-        items = [item for item in waiting_items(project, [Kind.NEW]) if candidates_of(item)]
-        yield "\n3. Forms grouped into lexemes, each with its best candidate:"
-        for item in items[:_ACCEPTED]:
+        items = [
+            item for kind, n in _ACCEPTED.items() for item in waiting_items(project, [kind], n)
+        ]
+        yield "\n4. Forms grouped into lexemes, each with its best candidate:"
+        for item in items:
             best = candidates_of(item)[0]
             yield f"   {describe(best.lexeme)}, {best.probability:.0%}"
             yield f"       from {', '.join(form for form, _ in item.forms)}"
 
-        verdicts = [(item, best_of(item)) for item in items[:_ACCEPTED]]
-        decide_many(project, "demo", verdicts, Manner.AUTOMATIC)
+        decide_many(project, "demo", [(item, best_of(item)) for item in items], Manner.AUTOMATIC)
         after = run_round(project)
         with project.store.writing() as db:
             settings.write(db, demo="finished")
-        yield "\n4. Accepted these. The exported dictionary gains just these lines:"
+        yield "\n5. Accepted these. Only these lines of the exported dictionary change:"
         for line in dix_diff(project).splitlines():
-            if line.startswith("+ "):
-                yield f"   {line[1:].strip()}"
+            if line.startswith(("+ ", "- ")):
+                yield f"   {line[0]} {line[1:].strip()}"
         yield f"\nCoverage before: {before.coverage:.1%}. Coverage after: {after.coverage:.1%}."

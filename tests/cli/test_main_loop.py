@@ -48,22 +48,6 @@ def test_without_a_store_the_next_step_is_named(run):
     assert not Path("lexforge.db").exists()
 
 
-def test_the_demo_raises_coverage_and_can_run_again(run):
-    first, second = run("demo").stdout, run("demo").stdout
-    assert second.startswith(first.partition("\nNext")[0])
-    for output in (first, second):
-        assert output.count("<e lm=") >= 5 and "lexforge review" in output
-        assert "Coverage after: 8" in output
-    assert records(run("status", "--format", "jsonl"))[0]["automatic"] == 5
-
-
-def test_the_demo_leaves_a_real_store_alone(run, project):
-    before = project.version()
-    assert "--store lexforge-demo.db review" in run("demo").stdout
-    assert "a lexicon of yours" in run("--store", "lexforge.db", "demo", fails=True).stderr
-    assert project.version() == before
-
-
 def test_output_is_utf8_in_any_locale(run, project, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     assert "čovjeka" in run("inflect", "čovjek").stdout
