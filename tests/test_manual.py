@@ -1,9 +1,11 @@
 """The manual's examples run, page by page, on small stand-ins for the files that they name.
 
 A block is `sh`, `python`, `crontab`, or something to read. One that opens with a second word, as
-in "```toml sk.toml", is saved under that name. A new file in an example needs a line in STAND_INS.
+in "```toml sk.toml", is saved under that name, unless it is a script to run. A new file in an
+example needs a line in STAND_INS.
 """
 
+import bz2
 import gzip
 import lzma
 import os
@@ -126,11 +128,15 @@ STAND_INS = {
     "apertium-hbs.metadix": dictionary,
     "apertium-hbs.metadix.xz": dictionary,
     "apertium-hbs/apertium-hbs.hbs.metadix": dictionary,
+    "apertium-dan/apertium-dan.dan.dix": dictionary,
     "Sloleks.3.0.zip": triples,
     "patterns_for_generation.tsv": lambda _: "G1.2.d\tGgdn: ~ti, Ggdspe: ~m\n",
     "my-words.csv": spreadsheet,
     "web-text/page.txt": text,
     "news/page.txt": text,
+    "besedila/page.txt": text,
+    "dawiki-latest-pages-articles.xml.bz2": text,
+    "da_ddt-ud-dev.conllu": lambda _: str(Sentence([Word("1", "lajka", "lajkati", "VERB")])),
     "news.txt": text,
     "dump.gz": text,
     "words.txt": words,
@@ -150,8 +156,8 @@ def save(path, content):
         with ZipFile(path, "w") as archive:
             archive.writestr("part.tsv", content)
     else:
-        pack = {".gz": gzip.compress, ".xz": lzma.compress}.get(path.suffix, bytes)
-        path.write_bytes(pack(content.encode()))
+        packers = {".bz2": bz2.compress, ".gz": gzip.compress, ".xz": lzma.compress}
+        path.write_bytes(packers.get(path.suffix, bytes)(content.encode()))
 
 
 def blocks(page):
@@ -236,7 +242,7 @@ def test_the_examples_run(page, reviewed_store, tmp_path_factory):
             m for word, m in NEEDS.items() if word in block.content and not find_spec(m)
         ]:
             missing += lacking
-        elif file_name:
+        elif file_name and language != "sh":
             save(Path(file_name), block.content)
         elif language == "sh":
             run_shell(block.content, tmp_path_factory.mktemp("shell") / "call")
