@@ -16,14 +16,13 @@ from benchmarks.timing import SHARED
 from lexforge.discovery import NOISE
 
 
-def report(project: lexforge.Project, real_words: list[str]) -> None:
-    kinds = Counter(word.kind for word in lexforge.explain(project, real_words))
-    kept = 1 - sum(kinds[kind] for kind in NOISE) / len(real_words)
-    print(f"real words not called noise: {kept:.1%} of {len(real_words)}")
-    print("  " + ", ".join(f"{kind} {count}" for kind, count in kinds.most_common()))
-
+def misspellings() -> list[list[str]]:
     lines = (SHARED / "data/evidence/hr-misspellings.tsv").read_text("utf-8").splitlines()
-    cases = [line.split("\t") for line in lines]
+    return [line.split("\t") for line in lines]
+
+
+def report_misspellings(project: lexforge.Project) -> None:
+    cases = misspellings()
     verdicts = lexforge.explain(project, [written for written, _, _ in cases])
     right = Counter(
         kind
@@ -32,6 +31,15 @@ def report(project: lexforge.Project, real_words: list[str]) -> None:
     )
     for kind, total in Counter(kind for _, _, kind in cases).items():
         print(f"right suggestion, {kind}: {right[kind] / total:.1%} of {total}")
+
+
+def report(project: lexforge.Project, real_words: list[str]) -> None:
+    kinds = Counter(word.kind for word in lexforge.explain(project, real_words))
+    kept = 1 - sum(kinds[kind] for kind in NOISE) / len(real_words)
+    print(f"real words not called noise: {kept:.1%} of {len(real_words)}")
+    print("  " + ", ".join(f"{kind} {count}" for kind, count in kinds.most_common()))
+
+    report_misspellings(project)
 
     started = time.perf_counter()
     listed = lexforge.unknown_words(project, 100_000, noise=True).words
@@ -52,6 +60,12 @@ def main() -> None:
         with lexforge.Project(task / "hr.db") as project:
             lexforge.add_corpus(project, [task / "evidence.tsv"])
             report(project, (task / "queries.txt").read_text("utf-8").split())
+            # Triage is more careful with a word that the corpus has, since it would hide it.
+            added = "".join(f"{written}\t1\n" for written, _, _ in misspellings())
+            (task / "misspelt.tsv").write_text(added, "utf-8")
+            lexforge.add_corpus(project, [task / "misspelt.tsv"])
+            print("with each misspelling in the corpus once more:")
+            report_misspellings(project)
 
 
 if __name__ == "__main__":

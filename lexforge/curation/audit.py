@@ -31,7 +31,8 @@ from lexforge.store.decisions import Action, Decision
 _WORDS_SEARCHED = 100_000
 _FORMS_SHOWN = 5
 # Scores are on the scale of a misfit's: the log of each telling form's uses, summed.
-_MISSING_WEIGHT, _CONTAINED_WEIGHT = 0.3, 0.01
+_MISSING_WEIGHT = 0.25
+_CONTAINED_WEIGHT = 0.002  # Such a lexeme costs no coverage, so it comes last.
 _CERTAIN = 10.0
 # Such words are another lexeme's, or misspelt.
 _EXPLAINED = {Kind.DIACRITICS, Kind.YAT, Kind.EXCLUDED, Kind.BROKEN_ENTRY, Kind.ABBREVIATION}
@@ -69,7 +70,7 @@ class Finding(NamedTuple):
             "problem": self.problem.value,
             "suggestion": self.suggestion,
             "evidence": self.evidence,
-            "score": round(self.score, 1),
+            "score": round(self.score, 2),
         }
 
 

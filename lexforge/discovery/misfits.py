@@ -16,6 +16,7 @@ _SLACK = 4
 _TOO_COMMON = 30  # Past this, it is more likely another word's.
 _SUSPECT_SHORTFALL = 1.5
 _LEAST_SCORE = 0.1
+_LEAST_BASIS = 0.02
 _FEW_WORDS = 4
 
 # The weight of each kind of evidence, where that of an unknown word which the class explains is 1.
@@ -138,7 +139,9 @@ class Misfits:
         counts = self._attestation.counts
         shared = [form for form in shares if form in present]
         clear = [form for form in shared if not self._attestation.is_ambiguous(form, lemma)]
-        by_clear = (1 + sum(counts[x] for x in clear)) / (sum(shares[x] for x in clear) or 1e-9)
+        by_clear = (1 + sum(counts[x] for x in clear)) / max(
+            sum(shares[x] for x in clear), _LEAST_BASIS
+        )
         return min(by_clear, _SLACK * sum(counts[form] for form in shared))
 
     def _shares(self, inflection: InflectionClass, root: Root) -> dict[str, float]:

@@ -9,7 +9,7 @@ from lexforge.discovery.families import Families
 from lexforge.discovery.inflections import InflectionClass, Inflections, Member
 from lexforge.discovery.kinds import Kind, Verdict, Verdicts
 from lexforge.discovery.series import Series, find_series
-from lexforge.discovery.stem_variants import StemVariant, find_stem_variants
+from lexforge.discovery.stem_variants import StemVariants
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.lexicon import Lexeme
 from lexforge.lexicon.templates import ROOT, Root
@@ -54,8 +54,7 @@ class MissingForms:
 
     def _of_stems(self, words: Sequence[str]) -> dict[str, MissingForm]:
         found = {}
-        for word in filter(self._stem_variants.__contains__, words):
-            member, beside = self._stem_variants[word]
+        for word, (member, beside) in self._stem_variants.among(words).items():
             tags = member.inflection.tags[member.forms()[beside]]
             found[word] = MissingForm(member.lexeme, tuple(tags), beside)
         return found
@@ -138,8 +137,8 @@ class MissingForms:
         return find_series(self._vocabulary, self._inflections, self._families)
 
     @cached_property
-    def _stem_variants(self) -> dict[str, StemVariant]:
-        return find_stem_variants(self._vocabulary, self._inflections, self._families)
+    def _stem_variants(self) -> StemVariants:
+        return StemVariants(self._vocabulary, self._inflections, self._families)
 
 
 class _Cell(NamedTuple):

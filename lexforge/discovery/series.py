@@ -13,7 +13,7 @@ from lexforge.discovery.inflections import InflectionClass, Inflections
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.lexicon.templates import ROOT, shared_prefix
 
-_WORDS_SEARCHED = 30_000
+_WORDS_SEARCHED = 20_000
 _LONGEST_TAIL = 7
 _FEWEST_WORDS = 8
 # Of the known forms that have the old ending, the share that is also attested with the new one.
@@ -78,8 +78,8 @@ def _fits(candidates: Sequence[Series], vocabulary: Vocabulary) -> Iterator[tupl
     is_known, common = set(known), known.head(2 * _WORDS_SEARCHED)
     for series in candidates:
         forms = common.filter(common.str.ends_with(series.old))
-        variants = (each for each in map(series.variant, forms) if each in counts)
-        hits = sum(-1 if each in is_known else 1 for each in variants)
+        variants = counts.keys() & (forms.str.strip_suffix(series.old) + series.new).to_list()
+        hits = len(variants) - 2 * len(variants & is_known)
         if hits >= max(_FEWEST_WORDS, _LEAST_SHARE * len(forms)):
             # Another last letter more often marks another cell: całem is całym, not całej.
             keeps_end = series.old[-1] == series.new[-1] or series.old.startswith(series.new)

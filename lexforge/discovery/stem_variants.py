@@ -31,67 +31,73 @@ class _Stem(NamedTuple):
     member: Member
 
 
-def find_stem_variants(
-    vocabulary: Vocabulary, inflections: Inflections, families: Families
-) -> dict[str, StemVariant]:
-    """The words of families that inflect as part of a known lexeme does, on a similar stem."""
-    counts = vocabulary.form_counts
-    stems = _index_of_stems(inflections, counts)
-    found: dict[str, StemVariant] = {}
-    for stem, endings in _unknown_stems(vocabulary, families):
-        tokens = sum(endings.values())
-        similar = (
-            each
-            for cut in range(1, len(stem))
-            for each in stems.get((stem[:cut], stem[-1]), ())
-            if _is_variant(stem, each.text)
-            and tokens <= _TOKENS_PER_LEMMA * counts[each.member.lexeme.lemma]
-            and len(shared := each.endings & endings.keys()) >= _FEWEST_FORMS
-            and sum(map(endings.__getitem__, shared)) >= _EXPLAINED_SHARE * tokens
-            and _is_credible(stem, each, inflections, counts)
+class StemVariants:
+    def __init__(
+        self, vocabulary: Vocabulary, inflections: Inflections, families: Families
+    ) -> None:
+        self._vocabulary, self._inflections, self._families = vocabulary, inflections, families
+        self._counts = vocabulary.form_counts
+        self._stems = _index_of_stems(inflections, self._counts)
+
+    def among(self, words: Sequence[str]) -> dict[str, StemVariant]:
+        """Those whose family inflects as part of a known lexeme does, on a similar stem."""
+        found: dict[str, StemVariant] = {}
+        for stem, endings in self._unknown_stems(words):
+            similar = self._similar(stem, endings)
+            if best := max(
+                similar, key=lambda x: self._counts[x.member.lexeme.lemma], default=None
+            ):
+                for form in best.member.forms():
+                    if form.startswith(best.text):
+                        variant = stem + form.removeprefix(best.text)
+                        found.setdefault(variant, StemVariant(best.member, form))
+        return {word: found[word] for word in words if word in found}
+
+    def _unknown_stems(self, words: Sequence[str]) -> Iterator[tuple[str, dict[str, int]]]:
+        """These words' stems that other unknown words share, each with its endings' counts."""
+        starts = {word[:cut] for word in words for cut in range(_SHORTEST_STEM, len(word) + 1)}
+        unknown = self._vocabulary.unknown_spellings.lazy().select("count", key="form")
+        stems = (
+            self._families.stems(unknown, _SHORTEST_STEM)
+            .filter(pl.col("stem").is_in(pl.Series(list(starts), dtype=pl.String).implode()))
+            .group_by("stem")
+            .agg("key", "count", tokens=pl.col("count").sum())
+            .filter(pl.col("key").list.len() >= _FEWEST_FORMS, pl.col("tokens") >= _FEWEST_TOKENS)
+            .sort("tokens", "stem", descending=True)
         )
-        if best := max(similar, key=lambda x: counts[x.member.lexeme.lemma], default=None):
-            for form in best.member.forms():
-                if form.startswith(best.text):
-                    found.setdefault(stem + form[len(best.text) :], StemVariant(best.member, form))
-    return found
+        for stem, forms, counts, _ in stems.collect().iter_rows():
+            yield stem, {form[len(stem) :]: n for form, n in zip(forms, counts, strict=True)}
+
+    def _similar(self, stem: str, endings: Mapping[str, int]) -> Iterator[_Stem]:
+        tokens = sum(endings.values())
+        for cut in range(1, len(stem)):
+            for known in self._stems.get((stem[:cut], stem[-1]), ()):
+                if (
+                    len(shared := known.endings & endings.keys()) >= _FEWEST_FORMS
+                    and _is_variant(stem, known.text)
+                    and tokens <= _TOKENS_PER_LEMMA * self._counts[known.member.lexeme.lemma]
+                    and sum(endings[each] for each in shared) >= _EXPLAINED_SHARE * tokens
+                    and self._is_credible(stem, known)
+                ):
+                    yield known
+
+    def _is_credible(self, stem: str, known: _Stem) -> bool:
+        """The corpus prefers this stem and some class gives it, or an irregular word has it all."""
+        counts = self._counts
+        forms = [stem + ending for ending in known.endings]
+        if not known.member.root.head:
+            return sum(form in counts for form in forms) >= _EXPLAINED_SHARE * len(forms)
+        is_preferred = sum(counts[stem + x] - counts[known.text + x] for x in known.endings) > 0
+        return is_preferred and any(
+            sum(form.replace(root.head, ROOT, 1) in other.tags for form in forms) >= _FEWEST_FORMS
+            for other, root in self._inflections.fitting(known.member.lexeme)
+        )
 
 
 def _is_variant(stem: str, known: str) -> bool:
     """One letter is lost or changed, or up to two are put in: oc-, dobiven-, nijes-."""
     kept = LCSseq.similarity(stem, known)
     return (len(known) - kept, len(stem) - kept) in {(1, 0), (1, 1), (0, 1), (0, 2)}
-
-
-def _is_credible(
-    stem: str, known: _Stem, inflections: Inflections, counts: Mapping[str, int]
-) -> bool:
-    """The corpus prefers this stem and some class gives it, or an irregular word has it in full."""
-    forms = [stem + ending for ending in known.endings]
-    if not known.member.root.head:
-        return sum(form in counts for form in forms) >= _EXPLAINED_SHARE * len(forms)
-    return sum(counts[x] for x in forms) > sum(
-        counts[known.text + x] for x in known.endings
-    ) and any(
-        sum(form.replace(root.head, ROOT, 1) in other.tags for form in forms) >= _FEWEST_FORMS
-        for other, root in inflections.fitting(known.member.lexeme)
-    )
-
-
-def _unknown_stems(
-    vocabulary: Vocabulary, families: Families
-) -> Iterator[tuple[str, dict[str, int]]]:
-    """The stems that several unknown words share, each with the counts of its endings."""
-    words = vocabulary.unknown_spellings.lazy().select("count", key="form")
-    stems = (
-        families.stems(words, _SHORTEST_STEM)
-        .group_by("stem")
-        .agg("key", "count", tokens=pl.col("count").sum())
-        .filter(pl.col("key").list.len() >= _FEWEST_FORMS, pl.col("tokens") >= _FEWEST_TOKENS)
-        .sort("tokens", "stem", descending=True)
-    )
-    for stem, forms, counts, _ in stems.collect().iter_rows():
-        yield stem, {form[len(stem) :]: count for form, count in zip(forms, counts, strict=True)}
 
 
 def _index_of_stems(

@@ -61,7 +61,9 @@ class Vocabulary:
     @cached_property
     def form_counts(self) -> Counter[str]:
         """How often each exact spelling occurs, for tests that ask word by word."""
-        return Counter(dict(self.words.select("form", "count").iter_rows()))
+        return Counter(
+            dict(zip(*(self.words[x].to_list() for x in ("form", "count")), strict=True))
+        )
 
     def all_unknown(self) -> pl.DataFrame:
         """The unknown spellings, however rare."""
