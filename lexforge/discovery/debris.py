@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from lexforge.discovery.kinds import Kind, Verdict
 from lexforge.languages import Language
-from lexforge.languages.lookalikes import mixed_scripts
+from lexforge.languages.lookalikes import in_one_script, mixed_scripts
 
 _LONGEST_WORD = 40
 _ROMAN_NUMERAL = re.compile(r"(?=..)(X[LC]|L?X{0,3})(I[XV]|V?I{0,3})")
@@ -30,7 +30,9 @@ def debris(word: str, language: Language, repetitions: Collection[str]) -> Verdi
     if len(letters) == 1 and language.alphabet:
         return Verdict(Kind.DEBRIS, "a single letter")
     if scripts := mixed_scripts(word):
-        return Verdict(Kind.DEBRIS, f"mixes scripts: {', '.join(scripts).title()}")
+        clean = in_one_script(word)
+        reason = f"mixes scripts: {', '.join(scripts).title()}"
+        return Verdict(Kind.DEBRIS, reason, clean if clean != word else None)
     if _ROMAN_NUMERAL.fullmatch(word):
         return Verdict(Kind.DEBRIS, "a Roman numeral")
     repeated = _REPETITION.search(word)

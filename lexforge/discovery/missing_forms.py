@@ -1,7 +1,7 @@
 """Unknown words that are forms of a known lexeme, and the cells that they belong in."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -53,11 +53,12 @@ class MissingForms:
         return self._of_related_classes(words) | self._of_series(words) | self._of_stems(words)
 
     def _of_stems(self, words: Sequence[str]) -> dict[str, MissingForm]:
-        found = {}
-        for word, (member, beside) in self._stem_variants.among(words).items():
+        found, variants = {}, self._stem_variants.near(words)
+        for word in filter(variants.__contains__, words):
+            member, beside = variants[word]
             tags = member.inflection.tags[member.forms()[beside]]
             found[word] = MissingForm(member.lexeme, tuple(tags), beside)
-        return found
+        return self._without_other_lexemes(found, variants)
 
     def _of_series(self, words: Sequence[str]) -> dict[str, MissingForm]:
         found = {}
@@ -69,11 +70,17 @@ class MissingForms:
                 if lexeme := next((x for x in lexemes if x.word_class == series.word_class), None):
                     tags = tuple(each.tag for each in readings if each.lexeme == lexeme)
                     found[word] = MissingForm(lexeme, tags, beside, series)
+        return self._without_other_lexemes(found)
+
+    def _without_other_lexemes(
+        self, found: dict[str, MissingForm], explained: Container[str] = ()
+    ) -> dict[str, MissingForm]:
+        """A word whose family has further members is a lexeme of its own."""
         relatives = self._families.relatives(list(found))
         return {
             word: each
             for word, each in found.items()
-            if len(set(relatives.get(word, ())) - found.keys()) < 2
+            if sum(other not in explained for other in relatives.get(word, ())) < 2
         }
 
     def _of_related_classes(self, words: Sequence[str]) -> dict[str, MissingForm]:

@@ -20,7 +20,8 @@ _CORPUS_ONLY_RATIO = 4
 _USUAL_RATE, _USUAL_RATE_TOKENS, _LEAST_RATE = 0.05, 100, 0.004
 _SAMPLE = 5000
 _OPENING_SHARE = 0.1  # of a common word's uses
-_NAME_SLACK = 5  # A respelt name may be this many times as frequent as expected.
+# A respelt name, or last letter, may be this many times as frequent as expected.
+_NAME_SLACK, _ENDING_SLACK = 5, 50
 
 Spellings = Callable[[str], Iterable[str]]
 
@@ -121,6 +122,8 @@ class Respellings:
                 uses = written[better] + _OPENING_SHARE * uses
                 if written[word] > 1 + _NAME_SLACK * rate * uses:
                     continue
+            elif word[:-1] == better[:-1] and written[word] > 2 + _ENDING_SLACK * rate * uses:
+                continue  # Too common for a slip, it is another inflected form: ciągnąc, ciągnąć.
             expected[word] = rate * uses
         return {word: pairs[word] for word in self._judge.slips_among(expected)}
 

@@ -39,8 +39,8 @@ class StemVariants:
         self._counts = vocabulary.form_counts
         self._stems = _index_of_stems(inflections, self._counts)
 
-    def among(self, words: Sequence[str]) -> dict[str, StemVariant]:
-        """Those whose family inflects as part of a known lexeme does, on a similar stem."""
+    def near(self, words: Sequence[str]) -> dict[str, StemVariant]:
+        """All forms of these words' families that are part of a known lexeme on another stem."""
         found: dict[str, StemVariant] = {}
         for stem, endings in self._unknown_stems(words):
             similar = self._similar(stem, endings)
@@ -51,7 +51,7 @@ class StemVariants:
                     if form.startswith(best.text):
                         variant = stem + form.removeprefix(best.text)
                         found.setdefault(variant, StemVariant(best.member, form))
-        return {word: found[word] for word in words if word in found}
+        return found
 
     def _unknown_stems(self, words: Sequence[str]) -> Iterator[tuple[str, dict[str, int]]]:
         """These words' stems that other unknown words share, each with its endings' counts."""
@@ -86,7 +86,8 @@ class StemVariants:
         counts = self._counts
         forms = [stem + ending for ending in known.endings]
         if not known.member.root.head:
-            return sum(form in counts for form in forms) >= _EXPLAINED_SHARE * len(forms)
+            is_whole = sum(form in counts for form in forms) >= _EXPLAINED_SHARE * len(forms)
+            return is_whole and len(stem) > len(known.text)  # били is not були, but another verb
         is_preferred = sum(counts[stem + x] - counts[known.text + x] for x in known.endings) > 0
         return is_preferred and any(
             sum(form.replace(root.head, ROOT, 1) in other.tags for form in forms) >= _FEWEST_FORMS

@@ -15,7 +15,8 @@ ENOUGH_WORDS = 3000  # Fewer may lack a letter of the alphabet by chance.
 _RAREST_LETTER = 1 / 5000  # in this share of the words; a rarer one came with a borrowed name
 _LARGEST_ALPHABET = 100  # Chinese has none.
 _WORDS_WITH_A_VOWEL = 0.97  # Arabic and Hebrew leave most vowels out.
-_AS_ONLY_VOWEL = 0.01  # of the words that have it
+_AS_ONLY_VOWEL = 0.02  # of the short words that have it
+_SHORT_WORD = 5
 
 
 def with_inferred_letters(language: Language, words: Sequence[str]) -> Language:
@@ -44,7 +45,7 @@ def _vowels(words: Sequence[str], letters: Sequence[str]) -> str:
     signs = np.linalg.eigh(contacts * np.outer(scale, scale)).eigenvectors[:, 0] > 0
     side = min(set(compress(letters, signs)), set(compress(letters, ~signs)), key=len)
     # The s of clusters falls on that side too, but it is never a word's only vowel.
-    held = [side.intersection(word) for word in words]
+    held = [side.intersection(word) for word in set(words) if 2 < len(word) <= _SHORT_WORD]
     uses = Counter(chain.from_iterable(held))
     alone = Counter(min(each) for each in held if len(each) == 1)
     plain = {each for each in side if alone[each] >= _AS_ONLY_VOWEL * uses[each]}
@@ -55,7 +56,9 @@ def _vowels(words: Sequence[str], letters: Sequence[str]) -> str:
 
 def _syllabic(words: Sequence[str], vowels: str) -> str:
     """The consonants at the heart of short words without a vowel: Czech krk, prst, vlk, plch."""
-    bare = [word for word in set(words) if 2 < len(word) < 6 and set(vowels).isdisjoint(word)]
+    bare = [
+        word for word in set(words) if 2 < len(word) <= _SHORT_WORD and set(vowels).isdisjoint(word)
+    ]
     hearts = Counter(word[len(word) // 2] for word in bare)
     return "".join(each for each, count in hearts.items() if count >= max(5, len(bare) / 8))
 

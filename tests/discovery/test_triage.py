@@ -52,7 +52,7 @@ def test_each_kind_is_recognised(project):
         "najmladiji": ("missing-form", "mlad"),
         "the": ("foreign", None),
         "слика": ("foreign", None),
-        "slikа": ("debris", None),  # The last letter is Cyrillic.
+        "slikа": ("debris", "slika"),  # The last letter is Cyrillic.
         "jaaaako": ("debris", None),
     }
     found = {word.form: (word.kind, word.suggestion) for word in explain(project, list(expected))}
