@@ -63,7 +63,13 @@ def report(project: lexforge.Project, seed: int) -> None:
         for right, row in found.items()
     )
     print(f"in the first {ROWS} rows: {len(found) / len(wrong):.1%} of {len(wrong)}")
-    print(f"of those, with a repair that gives the original forms: {mended / len(found):.1%}")
+    attested = set(word_counts(project)["form"])
+    shown = [
+        x for x, y in wrong.items() if attested & core_forms(x, lexicon) - core_forms(y, lexicon)
+    ]
+    share = len(found.keys() & shown) / len(shown)
+    print(f"of the {len(shown)} that lose a form which the corpus has: {share:.1%}")
+    print(f"of those found, with a repair that gives the original forms: {mended / len(found):.1%}")
     for each in lexforge.audit(project, ROWS_TO_READ):
         print(each.summary(), each.evidence, sep="\t")
 

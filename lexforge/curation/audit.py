@@ -141,8 +141,7 @@ def _findings(project: Project, lexicon: Lexicon) -> Iterator[Finding]:
 
 def _of_misfit(misfit: Misfit, attestation: Attestation) -> Finding:
     old, new = misfit.member.lexeme, misfit.better.template.fill(misfit.root)
-    lemmas = (each.lexeme.lemma for each in misfit.better.members)
-    model = max(lemmas, key=lambda lemma: (lemma != old.lemma, attestation.counts[lemma]))
+    model = attestation.model_word(misfit.better, besides=old.lemma)
     sides = {"the corpus has": _by_count(misfit.gained), "the entry gives": misfit.lost.items()}
     evidence = "; ".join(f"{side} {_listed(forms)}" for side, forms in sides.items() if forms)
     suggestion = f"inflect like {model} ({', '.join(each.paradigm for each in new.entries)})"

@@ -18,6 +18,7 @@ class Attestation:
         # The attested members, each with the counts of its attested forms.
         self.members: list[tuple[Member, dict[str, int]]] = []
         self.owners: dict[str, list[Member]] = defaultdict(list)
+        self._variety: Counter[int] = Counter()
         self._shares: dict[InflectionClass, dict[str, float]] = {}
         self._observed: dict[InflectionClass, dict[str, float]] = {}
         for inflection in inflections.classes:
@@ -27,6 +28,7 @@ class Attestation:
                 forms = member.forms()
                 if used := {form: counts[form] for form in forms if form in counts}:
                     self.members.append((member, used))
+                    self._variety[member.lexeme.id] = len(used)
                 total = sum(used.values())
                 typical += total >= _TYPICAL_USES
                 for form, count in used.items():
@@ -43,6 +45,11 @@ class Attestation:
         return (small != form and small in self.counts) or any(
             each.lexeme.lemma != lemma for each in self.owners.get(form, ())
         )
+
+    def model_word(self, inflection: InflectionClass, besides: str) -> str:
+        """A lemma by which to know the class: the one with most attested forms."""
+        lexemes = (each.lexeme for each in inflection.members)
+        return max(lexemes, key=lambda x: (x.lemma != besides, self._variety[x.id])).lemma
 
     def shares(self, inflection: InflectionClass) -> dict[str, float]:
         """Each form's usual share of a lexeme's uses. A small class goes by its tags."""

@@ -14,14 +14,15 @@ _LONGEST_TAIL = 8
 # A form may be this many times commoner or rarer than its usual share before that tells anything.
 _SLACK = 4
 _TOO_COMMON = 30  # Past this, it is more likely another word's.
-_SUSPECT_SHORTFALL = 1.5
-_LEAST_SCORE = 0.1
+_SUSPECT_SHORTFALL = 1.0
+_LEAST_SCORE = 0.05
 _LEAST_BASIS = 0.02
 _FEW_WORDS = 4
 
 # The weight of each kind of evidence, where that of an unknown word which the class explains is 1.
-_KNOWN_ELSEWHERE = 0.25  # a word that it explains, but so does another lexeme
-_UNUSED = 0.2  # a form that it would take away, and that is unattested though expected
+_KNOWN_ELSEWHERE = 0.35  # a word that it explains, but so does another lexeme
+_UNUSED = 0.35  # a form that it would take away, and that is unattested though expected
+_SHARED = 0.3  # a form of both classes that would be rarer than expected
 _LOSS = 2.0  # an attested form that it would take away
 _STRANGER = 1.0  # an unknown word's relative that it leaves unexplained
 _SIZE = 0.4  # the log of how many lexemes it has
@@ -49,6 +50,7 @@ class Misfits:
     ) -> None:
         self._inflections, self._attestation = inflections, attestation
         self._unknown, self._relatives = unknown, relatives
+        self._attested = {member for member, _ in attestation.members}
         self._givers: dict[tuple[str, str], dict[str, list[InflectionClass]]] = {}
         self._endings: dict[str, dict[str, str]] = defaultdict(dict)
         for word in (*unknown, *attestation.owners):
@@ -56,7 +58,7 @@ class Misfits:
                 self._endings[word[:cut]][ROOT + word[cut:]] = word
 
     def __iter__(self) -> Iterator[Misfit]:
-        for member, _ in self._attestation.members:
+        for member in (x for each in self._inflections.classes if each.tags for x in each.members):
             own_size = len(member.inflection.members)
             misfits = [
                 self._compare(member, other)
@@ -82,7 +84,7 @@ class Misfits:
         so does the bare lemma.
         """
         lemma, counts = member.lexeme.lemma, self._attestation.counts
-        own = self._shares(member.inflection, member.root)
+        own = self._shares(member.inflection, member.root) if member in self._attested else {}
         uses = self._uses(own, own, lemma)
         shortfall = sum(_shortfall(uses * share, counts[form]) for form, share in own.items())
         is_suspect = shortfall > _SUSPECT_SHORTFALL
@@ -119,6 +121,11 @@ class Misfits:
         # That the entry's forms are unattested counts fully only as far as the others are attested.
         score = support + min(unused, max(support, 0)) + _UNUSED * unused
         score -= sum(_shortfall(uses * new[form], counts[form]) for form in added)
+        # Unknown words that would leave the shared forms oddly rare are another lexeme's.
+        before = self._uses(old, old, lemma)
+        for form in old.keys() & new.keys():
+            was = _shortfall(before * old[form], counts[form])
+            score -= _SHARED * max(_shortfall(uses * new[form], counts[form]) - was, 0)
         for form in lost:
             is_needed = not self._attestation.is_ambiguous(form, lemma)
             score -= (_LOSS if is_needed else _KNOWN_ELSEWHERE) * log1p(counts[form])
@@ -135,14 +142,13 @@ class Misfits:
         return bool(owners and all(each.lexeme.lemma != lemma for each in owners))
 
     def _uses(self, shares: Mapping[str, float], present: Mapping[str, float], lemma: str) -> float:
-        """How often the lexeme is used, judged by its present forms that no other word has."""
-        counts = self._attestation.counts
-        shared = [form for form in shares if form in present]
-        clear = [form for form in shared if not self._attestation.is_ambiguous(form, lemma)]
-        by_clear = (1 + sum(counts[x] for x in clear)) / max(
-            sum(shares[x] for x in clear), _LEAST_BASIS
-        )
-        return min(by_clear, _SLACK * sum(counts[form] for form in shared))
+        """How often the lexeme would be used, judged by the forms that no other word has."""
+        counts, is_ambiguous = self._attestation.counts, self._attestation.is_ambiguous
+        ours = [form for form in shares if form in present or form in self._unknown]
+        clear = [form for form in ours if not is_ambiguous(form, lemma)]
+        basis = max(sum(shares[form] for form in clear), _LEAST_BASIS)
+        by_clear = (1 + sum(counts[form] for form in clear)) / basis
+        return min(by_clear, _SLACK * sum(counts[form] for form in ours))
 
     def _shares(self, inflection: InflectionClass, root: Root) -> dict[str, float]:
         return {root.fill(x): share for x, share in self._attestation.shares(inflection).items()}
