@@ -30,7 +30,9 @@ def test_a_form_of_a_related_class(project_of):
 
 def test_forms_with_another_stem(project_of):
     counts = {"otac": 90, "oca": 60, "ocu": 30, "ocem": 20, "biti": 300, "nisu": 200}
-    project = project_of(PARADIGMS, ENTRIES, counts | {"nijesam": 30, "nijesi": 25, "nijesu": 40})
+    project = project_of(
+        PARADIGMS, ENTRIES, counts | {"nijesam": 30, "nijesi": 25, "nijesu": 40, "nijesa": 5}
+    )
     assert told(project, ["oca", "nijesu", "nijesmo"]) == [
         ("missing-form", "otac"),
         *[("missing-form", "biti")] * 2,
