@@ -110,7 +110,7 @@ def decide(
     print(f"Decided:    {', '.join(f'{x} {n:,}' for x, n in actions.items()) or 'nothing'}")
     print(f"No verdict: {report.blank:,}")
     for title, faults in (("Stale:     ", report.stale), ("Unreadable:", report.unreadable)):
-        print(title, f"{len(faults):,}", *(f"\n  {printable(each)}" for each in faults))
+        print(f"{title} {len(faults):,}", *map(printable, faults), sep="\n  ")
     _end(report.batch, failed=bool(report.unreadable))
 
 

@@ -61,6 +61,6 @@ def _corpus_splits(project: Project, language: Language) -> list[str]:
         words = words.select(pl.col("form").str.to_lowercase(), pl.col("count").cast(pl.Int64))
         counts.append(words.filter(has_digraph))
     splits = attested_splits(table, pl.concat(counts).group_by("form").sum().iter_rows())
-    with replacing(path) as file:
-        file.write("\n".join([stamp, *splits]).encode())
+    with replacing(path) as stream:
+        stream.write("\n".join([stamp, *splits]).encode())
     return splits

@@ -34,10 +34,10 @@ def find(
             f"{pattern!r} is not a regular expression: {error}. For lemmas in -ica, write: 'ica$'"
         ) from None
     paradigm = paradigm and unicodedata.normalize("NFC", paradigm)
-    _check_among("origin", origin, list(Origin))
+    check_among("origin", origin, list(Origin))
     with project.store.reading() as db:
-        _check_among("paradigm", paradigm, paradigms.names(db))
-        _check_among("word class", word_class, lexemes.word_classes(db))
+        check_among("paradigm", paradigm, paradigms.names(db))
+        check_among("word class", word_class, lexemes.word_classes(db))
         origins = {
             id_: Origin(its)
             for id_, lemma, its_class, its in lexemes.headings(db)
@@ -52,7 +52,7 @@ def find(
     return found
 
 
-def _check_among(what: str, value: str | None, choices: Collection[str]) -> None:
+def check_among(what: str, value: str | None, choices: Collection[str]) -> None:
     if value is not None and value not in choices:
         few = f" There are: {', '.join(sorted(choices))}" if len(choices) < 50 else ""
         raise LexforgeError(f"There is no {what} {value!r}.{did_you_mean(value, choices)}{few}")

@@ -46,19 +46,20 @@ class Fitter:
         with self._project.store.reading() as db:
             return lexemes.word_classes(db)
 
-    def is_known(self, listed: ListedLemma) -> bool:
-        """Whether the lexicon has this lemma, in this word class if the list gives one."""
+    def known_tags(self, listed: ListedLemma) -> list[str]:
+        """The lexicon's tags for this lemma, in this word class if the list gives one."""
         readings = self._lexicon.analyze(listed.lemma, exact_case=True)
         is_listed = self._lexicon.lists(listed.lemma)  # a compound has readings too
         tags = [each.tag for each in readings if is_listed and each.lemma == listed.lemma]
         tags += [tag for each in self._lexicon.lookup(listed.lemma) for tag in self._tags(each)]
         category = {CATEGORY: wanted} if (wanted := _wanted(listed).get(CATEGORY)) else {}
-        return any(
-            word_class_of(tag) == listed.word_class
-            if listed.word_class
-            else _agree(category, self._attributes(tag))
-            for tag in tags
-        )
+        if listed.word_class:
+            return [tag for tag in tags if word_class_of(tag) == listed.word_class]
+        return [tag for tag in tags if _agree(category, self._attributes(tag))]
+
+    def agrees(self, listed: ListedLemma, tags: Sequence[str]) -> bool:
+        """Whether any of these has the gender, aspect and the like that the row gives."""
+        return any(_agree(_wanted(listed), self._attributes(tag)) for tag in tags)
 
     def objection(self, listed: ListedLemma, lexeme: Lexeme) -> str:
         """What else in the row speaks against this lexeme; "" if nothing does."""
@@ -127,9 +128,8 @@ class Fitter:
         ]
 
     def _is_of_its_kind(self, listed: ListedLemma, lexeme: Lexeme) -> bool:
-        return listed.word_class in ("", lexeme.word_class) and any(
-            _agree(_wanted(listed), self._attributes(tag)) for tag in self._tags(lexeme)
-        )
+        has_its_class = listed.word_class in ("", lexeme.word_class)
+        return has_its_class and self.agrees(listed, self._tags(lexeme))
 
     def _tags(self, lexeme: Lexeme) -> list[str]:
         """Those of its lemma, as a form."""

@@ -55,18 +55,22 @@ def add_from(
     """
     path, remarks, fitter = Path(path), Remarks(), Fitter(project)
     if is_dix(path):
-        code = project.language.code
-        listed = read_bilingual(path, code, project.lexicon(), fitter.classes, remarks)
+        listed = read_bilingual(path, project.language, project.lexicon(), fitter.classes, remarks)
     else:
         listed = read_lemma_list(path, project.language, fitter.classes, remarks, encoding)
     _undo_capitals(project, listed, remarks)
     report = ListReport(0, [], [], [], remarks.skipped, remarks.warnings)
     new: list[ListedLemma] = []
     for each in listed:
-        if fitter.is_known(each):
-            report.known.append(each.lemma)
-        else:
+        if not (tags := fitter.known_tags(each)):
             new.append(each)
+            continue
+        report.known.append(each.lemma)
+        if not fitter.agrees(each, tags):
+            remarks.warnings.append(
+                f"{each.place}: the lexicon has {each.lemma} only as {tags[0]}. "
+                "If this is another word, add it with --like."
+            )
     fits = {n: fit for n, x in enumerate(new) if (fit := _by_model(project, fitter, x, remarks))}
     rest = [n for n in range(len(new)) if n not in fits]
     ranked = progress.track(fitter.fit_all([new[n] for n in rest]), "Ranking lemmas", len(rest))

@@ -12,6 +12,7 @@ from lexforge.curation.accounts import reviewer_name
 from lexforge.curation.adding import AlreadyExistsError, describe, draft_lexeme
 from lexforge.curation.bulk import waiting_items
 from lexforge.curation.cards import CARD_KINDS, SHOWN
+from lexforge.curation.finding import check_among
 from lexforge.curation.turns import in_turns
 from lexforge.curation.verdicts import (
     NO_PARADIGM_FITS,
@@ -76,6 +77,10 @@ class _Row(NamedTuple):
     shown: dict[str, str]  # the cells of the candidates, by number, if their columns were kept
 
 
+class _NoSheetError(LexforgeError):
+    """A file can be read, and holds no cards."""
+
+
 class _StaleError(LexforgeError):
     """A row was right for the card as it was when the sheet was written."""
 
@@ -84,8 +89,8 @@ def queued_items(
     project: Project, top: int | None = None, kinds: Collection[str] = ()
 ) -> list[Item]:
     """The waiting cards in the order of review: those from lists, then by their tokens."""
-    for kind in set(kinds) - set(Kind):
-        raise LexforgeError(f"There is no kind {kind!r}. Choose from: {', '.join(Kind)}.")
+    for kind in kinds:
+        check_among("kind", kind, list(Kind))
     lexicon, kinds = project.lexicon(), kinds or CARD_KINDS
     with project.store.reading() as db:
         first = [item for item in queue.requested(db, kinds) if not item.is_known_to(lexicon)]
@@ -195,7 +200,7 @@ def _read_rows(path: Path, encoding: str) -> Iterator[_Row]:
                     yield _Row(f"{name}:{number}", form, verdict, shown)
             break
     if not has_header:
-        raise LexforgeError(
+        raise _NoSheetError(
             f"{path} has no header row with `form` and `verdict`. "
             "Write a sheet with: lexforge queue -o cards.xlsx"
         )
@@ -204,8 +209,12 @@ def _read_rows(path: Path, encoding: str) -> Iterator[_Row]:
 def _has_open_verdicts(project: Project, path: Path) -> bool:
     try:
         forms = [row.form for row in _read_rows(path, "utf-8") if row.verdict]
-    except LexforgeError:
+    except _NoSheetError:
         return False
+    except LexforgeError:  # as Excel saves a CSV, in the code page of its machine
+        raise LexforgeError(
+            f"{path} cannot be read, and may hold verdicts. Name another file, or remove it."
+        ) from None
     with project.store.reading() as db:
         return any(queue.find(db, form) and not verdicts_on(db, form) for form in forms)
 

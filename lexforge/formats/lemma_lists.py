@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from corpora.tables import Sample, folded, header_row, role_of, samples, split
 from lexforge.errors import LexforgeError
@@ -38,6 +39,12 @@ class ListedLemma:
     word_class: str = ""  # in the lexicon's notation; any other is a Category among `attributes`
     attributes: Attributes = field(default_factory=dict)  # gender, aspect, the kind of name
     forms: list[tuple[str, Attributes]] = field(default_factory=list)  # with what their tags say
+
+
+class _Columns(NamedTuple):
+    delimiter: str
+    first_row: int  # of lemmas; 0 if there is no header
+    header: list[str]
 
 
 def read_lemma_list(
@@ -92,9 +99,10 @@ def _rows(
             f"{path} is no list of lemmas. Give one lemma a line, or a header row with `lemma` and "
             "any of: like, paradigm, class, gender, aspect, forms."
         )
+    has_header = any(columns and columns.first_row for *_, columns in tables)
     for name, lines, columns in tables:
         # A sheet of notes would pass for a list, where the others have a header.
-        if not columns or (not columns[1] and any(x and x[1] for *_, x in tables)):
+        if not columns or (has_header and not columns.first_row):
             remarks.skip("sheets without a header", name)
             continue
         delimiter, first_row, header = columns
@@ -109,14 +117,13 @@ def _rows(
                 yield f"{name}:{number}", {x: [c for its, c in filled if its == x] for x in _ROLES}
 
 
-def _columns(lines: Sequence[str]) -> tuple[str, int, list[str]] | None:
-    """The delimiter, the index of the first row of lemmas, and a heading for each column."""
+def _columns(lines: Sequence[str]) -> _Columns | None:
     sample = lines[:_SAMPLED_LINES]
     found = [*samples(sample), Sample("\t", [[line.strip()] for line in sample])]
     for delimiter, rows in found:
         at = header_row(rows, ["lemma"])
         if at is not None and len({*map(role_of, rows[at])} - {""}) > 1:
-            return delimiter, at + 1, rows[at]
+            return _Columns(delimiter, at + 1, rows[at])
     delimiter, rows = next(each for each in found if each.delimiter != " ")
     for at in (header_row(rows, [role]) for role in ("lemma", "form")):
         if at is None or any(map(_UNIMORPH_TAG.fullmatch, rows[at])):
@@ -126,14 +133,12 @@ def _columns(lines: Sequence[str]) -> tuple[str, int, list[str]] | None:
             return None
         # Below other words, and not a title, "lema" is a word of the list.
         if not any(row[0].islower() and " " not in row[0] for row in rows[:at] if row):
-            return delimiter, at + 1, rows[at]
+            return _Columns(delimiter, at + 1, rows[at])
     filled = [row for row in rows if any(row)]
     if filled and all(sum(map(bool, row)) == 1 and row[0] for row in filled):
-        return delimiter, 0, ["lemma"]
-    is_unimorph = 2 * sum(bool(_UNIMORPH_TAG.fullmatch("".join(x[2:3]))) for x in filled) > len(
-        filled
-    )
-    return (delimiter, 0, _UNIMORPH_COLUMNS) if is_unimorph else None
+        return _Columns(delimiter, 0, ["lemma"])
+    tagged = [row for row in filled if row[2:] and _UNIMORPH_TAG.fullmatch(row[2])]
+    return _Columns(delimiter, 0, _UNIMORPH_COLUMNS) if 2 * len(tagged) > len(filled) else None
 
 
 def _roles(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:

@@ -208,3 +208,20 @@ def test_capitals_that_every_word_of_a_list_has_are_kept_only_by_names(queued):
     assert [each.lemma for each in report.added] == ["ruter", "Virje"]
     names = add_from(queued, write("names.csv", "lemma,class\nVoda,np\nKnjiga,np\n"))
     assert not names.known
+
+
+def test_a_bilingual_dictionary_gives_our_variety_and_both_genders_of_a_homonym(queued):
+    words = [
+        ("kruh", "mi", "alt='hbs_HR'"),
+        ("hleb", "mi", "alt='hbs_SR'"),
+        ("miš", "ma", "i='yes'"),
+    ]
+    words += [("bol", "f", ""), ("bol", "mi", ""), ("voda", "mi", "")]
+    entry = "<e {2}><i>{0}<s n='n'/><s n='{1}'/></i></e>"
+    section = "".join(entry.format(*each) for each in words)
+    text = f"<dictionary><section id='a' type='standard'>{section}</section></dictionary>"
+    report = add_from(queued, write("hrv-eng.dix", text))
+    assert [item.word for item in report.queued] == ["kruh", "bol"]
+    offered = {each.lexeme.entries[0].paradigm for each in candidates_of(report.queued[1])}
+    assert {"stvar__n", "prozor__n"} <= offered
+    assert "has voda only as <n><f>" in report.warnings[-1]

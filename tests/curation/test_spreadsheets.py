@@ -78,3 +78,6 @@ def test_corpus_text_stays_text_and_a_filled_sheet_is_not_overwritten(queued, it
     assert (cell.value, cell.data_type) == ("=SUM(1) [lajka]", "s")
     with pytest.raises(LexforgeError, match="has verdicts that are not in the store"):
         write_sheet(queued, [card], filled_in("cards.xlsx", {"lajka": 1}))
+    Path("cards.csv").write_text("form;verdict;examples\nlajka;1;loše", "cp1250")
+    with pytest.raises(LexforgeError, match="may hold verdicts"):
+        write_sheet(queued, [card], "cards.csv")

@@ -35,14 +35,18 @@ _nfc = partial(normalize, "NFC")
 def read(path: Path, language: Language) -> Source:
     """Read a dix or metadix, compressed or not, as the variety that the language picks."""
     with progress.task(f"Reading {path.name}"):
-        with open_bytes(path) as stream:
-            content = stream.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise LexforgeError(f"{path}: a dictionary may have at most {MAX_BYTES:,} bytes.")
-        dictionary = parse_dictionary(path.name, content, language)
+        dictionary = parse_dictionary(path.name, read_dix(path), language)
         source = _source(dictionary, language)
         source.build_products |= build_products(dictionary, language)
         return source
+
+
+def read_dix(path: Path) -> bytes:
+    with open_bytes(path) as stream:
+        content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise LexforgeError(f"{path}: a dictionary may have at most {MAX_BYTES:,} bytes.")
+    return content
 
 
 @collector_paused()
