@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from corpora.tables import Sample, folded, header_row, role_of, samples, split
+from corpora.tables import Sample, folded, header_row, headings_of, role_of, samples, split
 from lexforge.errors import LexforgeError
 from lexforge.files.opening import as_our_errors, read_tables, read_toml
 from lexforge.files.typed import is_word, split_variants
@@ -166,10 +166,16 @@ def _read_tag(tag: str) -> Attributes:
 def _attributes_in(cell: str, *, is_class: bool = False) -> Attributes:
     """What "ž", "masc. anim." or "NOUN" says. "n" may be a class or a gender."""
     found: Attributes = {}
-    for word in re.findall(r"\w+", cell):
-        meanings = [x for x in _synonyms().get(folded(word), []) if (CATEGORY in x) == is_class]
+    for n, word in enumerate(re.findall(r"\w+", cell)):
+        # After its class, a cell may give a gender or an aspect: "verb (pf)".
+        names_a_class = is_class and CATEGORY not in found
+        meanings = [
+            x for x in _synonyms().get(folded(word), []) if (CATEGORY in x) == names_a_class
+        ]
         meanings += [free_attributes(word), unimorph_attributes(word.upper())]
-        for name, value in next((x for x in meanings if OTHER not in x), {OTHER: word}).items():
+        is_filler = n and any(x.startswith(folded(word)) for x in headings_of("lexical feature"))
+        meanings += [{} if is_filler else {OTHER: word}]  # "ženski rod", "ž. r."
+        for name, value in next((x for x in meanings if OTHER not in x), meanings[-1]).items():
             found[name] = f"{found[name]}/{value}" if found.get(name, value) != value else value
     return found
 

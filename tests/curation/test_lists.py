@@ -225,3 +225,9 @@ def test_a_bilingual_dictionary_gives_our_variety_and_both_genders_of_a_homonym(
     offered = {each.lexeme.entries[0].paradigm for each in candidates_of(report.queued[1])}
     assert {"stvar__n", "prozor__n"} <= offered
     assert "has voda only as <n><f>" in report.warnings[-1]
+
+
+@pytest.mark.parametrize("said", ["noun,ž. r.", ",ženski rod", "noun (f),", "im. ž,"])
+def test_a_gender_is_understood_as_dictionaries_write_it(queued, said):
+    (card,) = add_from(queued, write("a.csv", f"lemma,class,gender\nbol,{said}\n")).queued
+    assert first(card).entries[0].paradigm == "stvar__n"
