@@ -63,17 +63,22 @@ def summary_of(lexeme: Lexeme) -> str:
 
 
 def show_compared(sides: Mapping[str, Sequence[Lexeme]]) -> None:
-    """Two versions of a word under their titles, with the forms that differ marked."""
+    """Two versions of a word under their titles, with the forms that differ marked, and first."""
     lexicon, tagset = session.project().lexicon(), tagset_of(session.project())
     one, other = ([c for each in side for c in table_of(each, lexicon)] for side in sides.values())
     marks = differing_cells(one, other or one, tagset), differing_cells(other, one or other, tagset)
+    changed = {cell.tag for marked in marks for cell in marked}
+
+    def is_unchanged(grid: Grid) -> bool:
+        return changed.isdisjoint(cell.tag for cells in grid.cells.values() for cell in cells)
+
     for column, (title, lexemes), marked in zip(st.columns(2), sides.items(), marks, strict=True):
         with column:
             if not lexemes:
                 show("heading", title, "no such word")
             for lexeme in lexemes:
                 show("heading", title, f"{describe(lexeme)} · {summary_of(lexeme)}")
-                show("tables", grids_of(lexeme), marked)
+                show("tables", sorted(grids_of(lexeme), key=is_unchanged), marked)
 
 
 def correction_form(card: Card, keep: Callable[[Card], None], *, to_edit: bool = False) -> None:

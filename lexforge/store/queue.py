@@ -125,7 +125,8 @@ def next_free(db: sa.Connection, reviewer: str, kinds: Collection[str]) -> tuple
     second opinions first, then the cards of a sample, then those from lists.
     """
     held = db.scalar(sa.select(leases.c.word).where(leases.c.reviewer == reviewer))
-    first = _OPEN & ~decisions.seconded_by(items.c.word, reviewer)
+    unseen = ~decisions.seconded_by(items.c.word, reviewer)
+    first = _OPEN & unseen
     second = _WANTS_SECOND & (items.c.first_reviewer != reviewer)
     of_kind = items.c.kind.in_(kinds)
     for wanted in (first, second) if held else ():
@@ -133,15 +134,14 @@ def next_free(db: sa.Connection, reviewer: str, kinds: Collection[str]) -> tuple
             return found[0], wanted is second
     taken = sa.select(leases.c.word).where(leases.c.expires_at > schema.now())
     free = items.c.word.not_in(taken) & ~decisions.skipped(items.c.word, reviewer)
-    # As lists of words, which are short: a test of each item would read the whole queue.
-    for wanted in (second, *(first & items.c.word.in_(each) for each in _FOREMOST), first):
+    for wanted in (second, *(_open_among(words) & unseen for words in _FOREMOST), first):
         if found := _load(db, 1, free, wanted, of_kind):
             return found[0], wanted is second
     return None
 
 
 def open_among(db: sa.Connection, words: sa.Select[str]) -> set[str]:
-    return set(db.scalars(sa.select(items.c.word).where(_OPEN, items.c.word.in_(words))))
+    return set(db.scalars(sa.select(items.c.word).where(_open_among(words))))
 
 
 def count_by_kind(db: sa.Connection, state: ItemState) -> dict[str, int]:
@@ -155,7 +155,7 @@ def count_second_opinions(db: sa.Connection) -> int:
 
 def count_sampled(db: sa.Connection) -> int:
     """How many cards of a sample are waiting."""
-    return db.scalar(sa.select(sa.func.count()).where(_OPEN, items.c.word.in_(samples.ASKED))) or 0
+    return db.scalar(sa.select(sa.func.count()).where(_open_among(samples.ASKED))) or 0
 
 
 def count_new(db: sa.Connection, round_number: int) -> int:
@@ -250,6 +250,11 @@ def holders(db: sa.Connection) -> dict[str, str]:
     """Who is looking at which word now."""
     query = sa.select(*leases.c["word", "reviewer"]).where(leases.c.expires_at > schema.now())
     return dict(db.execute(query).all())
+
+
+def _open_among(words: sa.Select[str]) -> sa.ColumnElement[bool]:
+    """The words are few. With the index of states, SQLite would read the whole queue for them."""
+    return items.c.word.in_(words) & (items.c.state.concat("") == ItemState.OPEN.value)
 
 
 def _load(db: sa.Connection, limit: int | None, *conditions: sa.ColumnElement[bool]) -> list[Item]:

@@ -315,7 +315,7 @@ def test_progress_lists_a_disagreement_to_settle(queued, item):
 def test_the_export_screen_shows_the_diff_and_offers_files_and_folders(queued, item):
     decide(queued, "ana", item("tečaj"), best_of(item("tečaj")))
     bench = Workbench("export")
-    assert '<e lm="tečaj">' in bench.app.code[0].value
+    assert '<e lm="tečaj">' in bench.text
     for name in ("dix", "reldi"):
         bench.widget("selectbox", "Format").set_value(name)
         assert FORMATS[name].file_name in bench.press("Prepare")

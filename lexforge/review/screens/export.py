@@ -14,6 +14,7 @@ from lexforge.formats.dix.diff import dix_patch
 from lexforge.formats.dix.writing import DixState
 from lexforge.project import Project
 from lexforge.review import actions, session
+from lexforge.review.markup import show
 
 MOST_DIFF_LINES = 1000
 
@@ -74,7 +75,7 @@ def show_diff(project: Project) -> None:
         actions.download_button(
             "Download the diff", lambda: dix_patch(DixState(project)), "lexforge.diff"
         )
-    st.code("\n".join(lines[:MOST_DIFF_LINES]), "diff", height=450 if lines[20:] else "content")
+    show("diff", lines[:MOST_DIFF_LINES])
     if rest := lines[MOST_DIFF_LINES:]:
         st.caption(f"The download has {len(rest):,} more lines.")
 
