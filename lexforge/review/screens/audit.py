@@ -32,10 +32,6 @@ def show_keys(finding: Finding) -> None:
     actions.button("It is right", partial(audit.dismiss, project, finding=finding), shortcut="X")
 
 
-if not st.session_state.get("auditing"):
-    st.info("The audit compares every entry with the corpus. On a large lexicon it takes a minute.")
-    st.button("Start", type="primary", on_click=lambda: st.session_state.update(auditing=True))
-    st.stop()
 project = session.project()
 shared = latest_audit(project.store.name, project.version().import_stamp + counts_stamp(project))
 found = actions.seen("audit", lambda: shared.get("findings"))
