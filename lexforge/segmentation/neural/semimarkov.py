@@ -27,8 +27,8 @@ from lexforge.segmentation.spans import all_spans, span_number
 
 # Folds of many sizes prepare it for word lists and lexicons of many sizes.
 FOLD_SHARES = (0.12, 0.12, 0.04, 0.08, 0.12, 0.17, 0.35)
-FOLDS_WITHOUT_RELATIVES = 5  # in the rest, a word sees the others of its fold, unsegmented
-SHARE_OF_ROOTS_HIDDEN = 0.45
+FOLDS_WITHOUT_RELATIVES = 2  # in the rest, a word sees the others of its fold, unsegmented
+SHARE_OF_ROOTS_HIDDEN = 0.3
 TAUGHT_BONUS = 50.0
 LETTER_SIZE, HIDDEN_SIZE, SPAN_SIZE, LONG_MORPH = 32, 96, 64, 12
 LETTER_DROPOUT, DROPOUT = 0.1, 0.2
