@@ -27,11 +27,14 @@ def note(message: str) -> None:
 
 
 @contextmanager
-def task(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+def task(
+    description: str, total: float | None = None, *, logged: bool = True
+) -> Iterator[Callable[[float], None]]:
     """Show a bar on a terminal, or one line in a log, and yield the function that advances it."""
     global _bars
     if not (_shown and sys.stderr.isatty()):
-        note(f"{description}...")
+        if logged:
+            note(f"{description}...")
         yield lambda _: None
         return
 

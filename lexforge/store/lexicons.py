@@ -46,7 +46,8 @@ def current(db: sa.Connection, loaded: Loaded | None, folder: Path) -> Loaded:
 def _compile(db: sa.Connection, folder: Path) -> Lexicon:
     from apertium_dix.collector import collector_paused
 
-    with progress.task("Compiling the lexicon"), collector_paused():
+    # Any command may be the first, and what it prints should not depend on that.
+    with progress.task("Compiling the lexicon", logged=False), collector_paused():
         content = to_bytes(_whole_lexicon(db), version=list(settings.version(db)))
     # With a folder that is read-only or full, it is compiled for each run.
     with suppress(OSError, LexforgeError):

@@ -82,6 +82,7 @@ def test_a_corpus_of_another_label_is_counted_after_a_kill_too(project, monkeypa
 
 @pytest.mark.parametrize("command", ["analyze kuća", "export expanded -o -"])
 def test_a_closed_pipe_ends_a_command_quietly(project, command):
+    shutil.rmtree(project.store.build_folder)  # as before the first command
     reader, writer = os.pipe()
     os.close(reader)
     ended = subprocess.run([*LEXFORGE, *command.split()], stdout=writer, stderr=subprocess.PIPE)
