@@ -18,6 +18,7 @@ from lexforge.cli.common import (
     say,
     scripted,
 )
+from lexforge.errors import LexforgeError
 from lexforge.files.sheets import printable
 
 app = typer.Typer()
@@ -61,16 +62,20 @@ def queue(
         Path | None, typer.Option("--output", "-o", help="Write a sheet: .xlsx, .csv or .tsv.")
     ] = None,
     format_: FormatOption = Format.TABLE,
+    script: ScriptOption = None,
 ) -> None:
     """List the cards that wait for review, or write them as a sheet to fill in."""
+    from lexforge.counting.scripts import in_script
     from lexforge.curation.adding import describe
     from lexforge.curation.spreadsheets import queued_items, write_sheet
     from lexforge.curation.verdicts import candidates_of
     from lexforge.ranking.records import Prediction
     from lexforge.ranking.reports import Reporter
 
+    if script and output:
+        raise LexforgeError("A sheet is read back in the lexicon's script. Leave out --script.")
     project = open_project(context)
-    items = queued_items(project, top, kind or ())
+    items, written = queued_items(project, top, kind or ()), in_script(project, script)
     rows = ({"form": x.word, "kind": x.kind, "tokens": x.tokens, "reason": x.reason} for x in items)
     if not items:
         say("No such cards are waiting. To find more, run: lexforge round")
@@ -79,7 +84,7 @@ def queue(
         print(f"Wrote {len(items):,} cards to {output}.")
         progress.note(f"When its verdicts are filled in, run: lexforge decide {output}")
     elif format_ is Format.JSONL:
-        reporter = Reporter(project)
+        reporter = Reporter(project, written)
         stored = (
             Prediction.from_json(x.prediction) if x.prediction else Prediction(x.word, (), 1)
             for x in items
@@ -87,9 +92,11 @@ def queue(
         predicted = (json.loads(reporter.json_line(each)) for each in stored)
         print_rows((row | more for row, more in zip(rows, predicted, strict=True)), format_)
     else:
-        named = ([describe(each.lexeme) for each in candidates_of(item)[:3]] for item in items)
+        best = ([each.lexeme for each in candidates_of(item)[:3]] for item in items)
+        named = ([describe(x._replace(lemma=written(x.lemma))) for x in each] for each in best)
         listed = (row | {"candidates": names} for row, names in zip(rows, named, strict=True))
-        print_rows(listed, format_, ("form", "kind", "tokens", "candidates"))
+        columns = ("form", "kind", "tokens", "candidates")
+        print_rows(scripted(project, script)(listed), format_, columns)
 
 
 @app.command()

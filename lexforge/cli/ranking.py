@@ -11,6 +11,7 @@ from lexforge.cli.common import (
     EncodingOption,
     Format,
     FormatOption,
+    ScriptOption,
     WordsArgument,
     given_words,
     open_project,
@@ -83,18 +84,20 @@ def predict(
     ] = False,
     format_: FormatOption = Format.TABLE,
     encoding: EncodingOption = "utf-8",
+    script: ScriptOption = None,
 ) -> None:
     """Propose lemmas and paradigms for words: lexforge predict influencerica lajkati"""
     from lexforge import analyze, ranking
+    from lexforge.counting.scripts import in_script
     from lexforge.ranking.reports import Reporter
 
     project = open_project(context)
+    reporter = Reporter(project, in_script(project, script))
     asked = given_words(words, encoding)
     present, absent = (frozenset(map(str.strip, forms or ())) for forms in (has, lacks))
     kinds = frozenset(each.strip().lower() for each in features or ())
     hints = ranking.Hints((lemma or "").strip() or None, word_class, present, absent, kinds)
     predictions = ranking.predict(project, asked, top, hints)
-    reporter = Reporter(project)
     if format_ is Format.JSONL:
         sys.stdout.writelines(reporter.json_line(each, explain=explain) for each in predictions)
     elif format_ is Format.TSV:

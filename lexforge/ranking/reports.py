@@ -1,15 +1,15 @@
 """Predictions as plain records for listings, and as text for people."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from lexforge.lexicon import Analysis, Lexeme, Lexicon
-from lexforge.lexicon.tables import differences, table_of
+from lexforge.lexicon.tables import Difference, differences, table_of
 from lexforge.lexicon.templates import ROOT, TAIL, Root, Template, template_of
 from lexforge.project import Project
-from lexforge.ranking.questions import best_question
+from lexforge.ranking.questions import Question, best_question
 from lexforge.ranking.records import Candidate, Prediction
 from lexforge.store import paradigms
 
@@ -18,9 +18,13 @@ _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Reporter:
-    """Spells out candidates' tables, which needs a project's paradigms but not its lexemes."""
+    """Spells out candidates' tables, which needs a project's paradigms but not its lexemes.
 
-    def __init__(self, project: Project) -> None:
+    `script` writes each word in the script that the reader wants.
+    """
+
+    def __init__(self, project: Project, script: Callable[[str], str] = str) -> None:
+        self._script = script
         with project.store.reading() as db:
             self.lexicon = Lexicon([], paradigms.load(db))
         self._prepared_table = lru_cache(maxsize=2000)(self._prepare_table)
@@ -28,17 +32,16 @@ class Reporter:
     def json_line(self, prediction: Prediction, *, explain: bool = False) -> str:
         """A word with its candidates and their tables; `explain` adds how to choose among them."""
         record = {
-            "form": prediction.form,
+            "form": self._script(prediction.form),
             "fits": prediction.fits,
             "no_fit": round(prediction.no_fit, _DIGITS),
         }
         if explain:
-            lexemes = [each.lexeme for each in prediction.candidates]
-            question = best_question(prediction.candidates, self.lexicon)
-            record["differences"] = [each._asdict() for each in differences(lexemes, self.lexicon)]
+            question = self._question(prediction.candidates)
+            record["differences"] = [x._asdict() for x in self._differences(prediction.candidates)]
             record["question"] = question and question._asdict()
         candidates = (
-            _with_key(_summary(each), "table", self._table(each.lexeme))
+            _with_key(self._summary(each), "table", self._table(each.lexeme))
             for each in prediction.candidates
         )
         return _with_key(record, "candidates", f"[{', '.join(candidates)}]") + "\n"
@@ -47,33 +50,58 @@ class Reporter:
         """A row for each candidate, without its table. A word that has none gets one row."""
         rows = []
         for rank, candidate in enumerate(prediction.candidates, 1):
-            attested = [f"{form} {count}" for form, count in candidate.attested]
-            rows.append({"rank": rank, **_summary(candidate), "attested": attested})
-        return [{"form": prediction.form, **row} for row in rows or [{}]]
+            summary = self._summary(candidate)
+            attested = [f"{form} {count}" for form, count in summary["attested"]]
+            rows.append({"rank": rank, **summary, "attested": attested})
+        return [{"form": self._script(prediction.form), **row} for row in rows or [{}]]
 
     def remarks(self, prediction: Prediction, known: Sequence[Analysis]) -> Iterator[str]:
         """Why the first candidate leads, and how to tell it from the others."""
         candidates = prediction.candidates
-        if lemmas := dict.fromkeys(each.lemma for each in known):
+        if lemmas := dict.fromkeys(self._script(each.lemma) for each in known):
             yield f"The lexicon already has this form, under: {', '.join(lemmas)}"
         if not candidates:
             yield "No paradigm can produce this word."
             return
         if not prediction.fits:
             yield "No paradigm is likely to fit: check every form, or give a hint."
-        attested = ", ".join(f"{form} {count:,}" for form, count in candidates[0].attested)
+        attested = ", ".join(f"{self._script(form)} {n:,}" for form, n in candidates[0].attested)
         yield f"In the corpus: {attested or 'no form of the first candidate'}"
-        for tag, forms in differences([each.lexeme for each in candidates], self.lexicon, limit=3):
+        for tag, forms in self._differences(candidates, limit=3):
             cells = (f"{rank}. {'/'.join(each) or '-'}" for rank, each in enumerate(forms, 1))
             yield f"{tag}  {'  '.join(cells)}"
-        if question := best_question(candidates, self.lexicon):
+        if question := self._question(candidates):
             yes, no = (", ".join(str(n + 1) for n in side) for side in (question.yes, question.no))
             yield (
                 f"Is there a form {question.form} ({question.tag})? Yes: {yes}. No: {no}. "
                 "Answer with --has or --lacks."
             )
 
+    def _differences(self, candidates: Sequence[Candidate], **limit: int) -> Iterator[Difference]:
+        for tag, cells in differences([x.lexeme for x in candidates], self.lexicon, **limit):
+            yield Difference(tag, tuple(tuple(map(self._script, forms)) for forms in cells))
+
+    def _question(self, candidates: Sequence[Candidate]) -> Question | None:
+        question = best_question(candidates, self.lexicon)
+        return question and question._replace(form=self._script(question.form))
+
+    def _summary(self, candidate: Candidate) -> dict[str, Any]:
+        lexeme = candidate.lexeme
+        names = (name for entry in lexeme.entries for name in entry.paradigm_names())
+        return {
+            "lemma": self._script(lexeme.lemma),
+            "word_class": lexeme.word_class,
+            "probability": round(candidate.probability, _DIGITS),
+            "tags_probability": round(candidate.tags_probability, _DIGITS),
+            "variant": candidate.variant,
+            "paradigms": list(dict.fromkeys(names)),
+            "resembles": tuple(map(self._script, candidate.resembles)),
+            "attested": [(self._script(form), count) for form, count in candidate.attested],
+        }
+
     def _table(self, lexeme: Lexeme) -> str:
+        if self._script is not str:  # a digraph may span the end of the root
+            return _to_json([(self._script(x), tag) for x, tag in table_of(lexeme, self.lexicon)])
         # Tables are most of the output, so each template's JSON is made once and then filled in.
         template, root = template_of(lexeme, self.lexicon)
         return Root(*(_to_json(part)[1:-1] for part in root)).fill(self._prepared_table(template))
@@ -85,17 +113,3 @@ class Reporter:
 
 def _with_key(record: dict[str, Any], key: str, ready_json: str) -> str:
     return f'{_to_json(record)[:-1]}, "{key}": {ready_json}}}'
-
-
-def _summary(candidate: Candidate) -> dict[str, Any]:
-    lexeme = candidate.lexeme
-    return {
-        "lemma": lexeme.lemma,
-        "word_class": lexeme.word_class,
-        "probability": round(candidate.probability, _DIGITS),
-        "tags_probability": round(candidate.tags_probability, _DIGITS),
-        "variant": candidate.variant,
-        "paradigms": list(dict.fromkeys(n for e in lexeme.entries for n in e.paradigm_names())),
-        "resembles": candidate.resembles,
-        "attested": candidate.attested,
-    }

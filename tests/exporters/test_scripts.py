@@ -94,3 +94,17 @@ def test_listings_take_the_script_too(serbian, run):
     assert "коња\tкоњ\tNcmsg" in run("inflect", "коњ", *cyrillic, "tsv").stdout
     listed = json.loads(run("analyze", "konja", *cyrillic, "jsonl").stdout)
     assert (listed["form"], listed["analyses"][0]["lemma"]) == ("коња", "коњ")
+
+
+def test_so_do_predictions_and_cards(serbian, run):
+    Path("text.txt").write_text("viljuška i viljuške, viljuška i viljuške\n" * 5, "utf-8")
+    add_corpus(serbian, ["text.txt"])
+    run("round")
+    for command in (["predict", "viljuška", "--explain"], ["queue"]):
+        for format_ in ("table", "tsv", "jsonl"):
+            plain = run(*command, "--format", format_).stdout
+            written = run(*command, "--format", format_, "--script", "cyrillic").stdout
+            assert "viljušk" in plain
+            assert "viljušk" not in written
+            assert SR.spell(written).split() == plain.split()
+    assert "Leave out" in run("queue", "-o", "x.tsv", "--script", "cyrillic", fails=True).stderr
