@@ -74,12 +74,19 @@ def test_an_imported_entry_comes_back_with_all_that_it_had(sloleks):
     assert canonical(exported(sloleks)) == canonical(parsed("sloleks.xml"))
 
 
-def test_so_does_one_with_english_msds():
+@pytest.mark.parametrize("stored", ["Ncfsn", "Sozei"])
+def test_so_does_one_with_english_msds_whichever_the_store_has(stored):
     english = LEXICON.replace("Sozei", "Ncfsn").replace("Sozer", "Ncfsg").replace('"sl"', '"en"')
     Path("english.xml").write_text(english, "utf-8")
-    import_lexicon(["english.xml"], language="sl")
+    Path("first.tsv").write_text(f"riba\triba\t{stored}\n", "utf-8")
+    for name in ("first.tsv", "english.xml"):
+        import_lexicon([name], language="sl")
     with Project() as project:
-        assert canonical(exported(project)) == canonical(parsed("english.xml"))
+        assert canonical(exported(project)[1]) == canonical(parsed("english.xml")[0])
+        change(project, "miza", replace=("mize", "mizi"))
+        entry = exported(project)[1]
+    assert [each[:2] for each in spellings(entry)] == [("Ncfsn", "miza"), ("Ncfsg", "mizi")]
+    assert entry.xpath(".//accentuation/form/text()") == ["míza"]
 
 
 def test_a_new_entry_gets_its_key_id_and_the_code_of_its_model(sloleks):

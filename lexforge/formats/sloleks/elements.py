@@ -195,7 +195,11 @@ def _remove(element: Element) -> None:
 
 
 def _msd_of(word_form: Element) -> str:
-    return _text(word_form, "msd[@language='sl']") or _text(word_form, "msd")
+    """By its Slovene name, though the file may have only the English one."""
+    if slovene := _text(word_form, "msd[@language='sl']"):
+        return slovene
+    table, msd = msd_table("slv"), _text(word_form, "msd")
+    return (msd in table.valid and table.to_slovene(msd)) or msd
 
 
 def _text(element: Element, path: str) -> str:

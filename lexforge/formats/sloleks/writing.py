@@ -97,9 +97,9 @@ class _EntryWriter:
         before = elements.spellings_of(entry)
         rows = []
         for row in self._lexicon.inflect(lexeme):
-            msds = [target.tag for target in self._tagset.outcome(lexeme.lemma, row.tag).targets]
-            is_as_stored = (row.form, row.tag) in before  # the file may have English MSDs
-            rows += [row] if is_as_stored or not msds else [row._replace(tag=x) for x in msds]
+            targets = self._tagset.outcome(lexeme.lemma, row.tag).targets
+            is_as_stored = not targets or (row.form, row.tag) in before
+            rows += [row] if is_as_stored else [row._replace(tag=x.tag) for x in targets]
         new: dict[Row, Facts] = {row: {} for row in rows if (row.form, row.tag) not in before}
         gone = before.keys() - {(row.form, row.tag) for row in rows}
         elements.set_lemma(entry, lexeme.lemma)
