@@ -21,6 +21,7 @@ from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import writing
 from lexforge.formats.selection import chosen_language, chosen_lexicon
 from lexforge.formats.spool import Spool
+from lexforge.formats.standard import post_generated_stems, standard_rows
 from lexforge.languages import Language
 from lexforge.languages.scripts import Transliterator
 from lexforge.lexicon import Lexicon, Row
@@ -29,13 +30,12 @@ from lexforge.lexicon.templates import shared_prefix
 from lexforge.project import Project
 from lexforge.store.schema import batches
 from lexforge.tagsets import Reading, Tagset, find_tagset
-from lexforge.tagsets.attributes import CATEGORY, EMPTY, apertium_attributes
+from lexforge.tagsets.attributes import EMPTY
 from lexforge.tagsets.tagset import APERTIUM, OTHER_TAGS, Target
 
 ROWS_IN_A_BATCH = 250_000
 _STEMS = {"stem": pl.String, "lemma": pl.String, "start": pl.Int64, "end": pl.Int64}
 _PUNCTUATION = string.punctuation + "«»„“”‘’–—…"
-_FUNCTION_WORDS = {"adposition", "conjunction", "determiner", "particle", "pronoun"}
 _BREAKS = ["\t", "\n", "\r", "\0"]
 
 
@@ -63,7 +63,8 @@ class _Endings:
         self.forms: list[str] = []
         self.tags: list[str] = []
         self._lexicon, self._tagset, self._analysis_only = lexicon, tagset, analysis_only
-        self._language = language
+        self._language, self._is_dix = language, tagset.source == APERTIUM
+        self._post_generated = set() if analysis_only else post_generated_stems(_stems(lexicon))
         self._tables: dict[Hashable, dict[str, list[Row]]] = {}
         self._mapped: dict[Hashable, _Mapped] = {}
         self._uses: Counter[Hashable] = Counter()
@@ -76,11 +77,12 @@ class _Endings:
             bare = stem._replace(form="", lemma="")
             for row in bare.join(self._lexicon.paradigm(paradigm).endings):
                 table[row.lemma].append(row)
+        keeps_all = self._analysis_only or (stem, paradigm) in self._post_generated
         for lemma_ending, rows in table.items():
             lemma = stem.lemma + lemma_ending
-            key = table_key, lemma_ending, self._tagset.kind_of(lemma)
+            key = table_key, lemma_ending, self._tagset.kind_of(lemma), keeps_all
             if key not in self._mapped:
-                self._mapped[key] = self._map(lemma, rows)
+                self._mapped[key] = self._map(lemma, rows, keeps_all)
             self._uses[key] += 1
             for run in self._mapped[key].runs:
                 cited = run.cited_ending
@@ -93,14 +95,11 @@ class _Endings:
             total.update({name: n * uses for name, n in counts(self._mapped[key]).items()})
         return total
 
-    def _map(self, lemma: str, rows: list[Row]) -> _Mapped:
+    def _map(self, lemma: str, rows: list[Row], keeps_all: bool) -> _Mapped:
         by_lemma_rule: dict[str, dict[tuple[str, str], Target]] = defaultdict(dict)
         skipped: Counter[str] = Counter()
         lost: Counter[str] = Counter()
-        wanted = set(rows) if self._analysis_only else _standard(rows, self._language)
-        if self._tagset.source == APERTIUM and not self._language.dix:
-            # A dix leaves du and cet to the post-generator. With varieties, they may be another's.
-            wanted.update(row for row in rows if _is_function_word(row.tag))
+        wanted = {*rows} if keeps_all else standard_rows(rows, self._language, is_dix=self._is_dix)
         for row in rows:
             targets, reason, features = self._tagset.outcome(lemma, row.tag)
             if row not in wanted:
@@ -119,26 +118,6 @@ class _Endings:
             cited = target.cited_cell and self._tagset.form_of(target.cited_cell, lemma, rows)
             runs.append(_Run(start, len(self.forms), target, cited))
         return _Mapped(runs, skipped, lost)
-
-
-@cache
-def _is_function_word(tag: str) -> bool:
-    return apertium_attributes(tag.partition("+")[0]).get(CATEGORY) in _FUNCTION_WORDS
-
-
-def _standard(rows: list[Row], language: Language) -> set[Row]:
-    """The rows that are generated, and the correct variants that a dix can only analyse."""
-    written = {(row.form, row.tag) for row in rows if row.generable}
-    # "k" is written once for each direction: the generated one calls Apertium's
-    # post-generator, which chooses among the analysis-only k and ka.
-    read = {(row.form, row.tag) for row in rows if not row.generable}
-    post_generated = {row.tag for row in rows if not row.analysable and (row.form, row.tag) in read}
-    # A generator needs one form for a cell, though novog and novoga are both correct.
-    vowels = tuple(language.movable_vowels)
-    longer = {(form + vowel, tag) for form, tag in written for vowel in vowels}
-    shorter = {(form[:-1], tag) for form, tag in written if form.endswith(vowels)}
-    correct = written | longer | shorter
-    return {row for row in rows if (row.form, row.tag) in correct or row.tag in post_generated}
 
 
 class Rows:

@@ -16,7 +16,12 @@ from lexforge.exporters import ExportOptions
 pytestmark = pytest.mark.skipif(not shutil.which("hunspell"), reason="needs hunspell")
 
 FRENCH = """<dictionary><sdefs><sdef n="n"/><sdef n="det"/><sdef n="cnjsub"/></sdefs>
+<pardefs><pardef n="au"><e><p><l>au</l><r>au<s n="n"/></r></p></e>
+<e r="LR"><p><l>l</l><r>au<s n="n"/></r></p></e></pardef></pardefs>
 <section id="main" type="standard">
+<e r="RL"><p><l><a/>nouve</l><r>nouve</r></p><par n="au"/></e>
+<e r="LR"><i>nouve</i><par n="au"/></e>
+<e><i>bate</i><par n="au"/></e>
 <e><p><l>enfant</l><r>enfant<s n="n"/></r></p></e>
 <e r="LR"><p><l>enfan</l><r>enfant<s n="n"/></r></p></e>
 <e><p><l>km/h</l><r>km/h<s n="n"/></r></p></e>
@@ -80,8 +85,9 @@ def test_running_text_passes_with_its_elisions_and_multiwords():
     import_lexicon(["fr.dix"], language="fr")
     with Project() as project:
         export(project, "hunspell", "speller.dic")
-    right = ["L’enfant - parce que cet enfant, aujourd’hui.", "km/h"]
-    assert rejected([*right, "enfan", "l'enfan"]) == {"enfan", "l'enfan"}
+    right = ["L’enfant - parce que cet enfant, aujourd’hui.", "km/h", "nouveau nouvel bateau"]
+    wrong = {"enfan", "l'enfan", "batel"}
+    assert rejected([*right, *wrong]) == wrong
 
 
 def test_a_folder_gets_files_named_by_the_language(project):
