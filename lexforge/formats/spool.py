@@ -26,6 +26,9 @@ class Spool:
         self._places: dict[bytes, list[tuple[int, int]]] = defaultdict(list)  # by the next byte
         self._sizes: Counter[bytes] = Counter()
 
+    def __len__(self) -> int:
+        return self._sizes.total()
+
     def add(self, rows: pl.DataFrame) -> None:
         next_byte = pl.col("key").bin.slice(len(self._prefix), 1).alias("byte")
         groups = rows.with_columns(next_byte).partition_by("byte", as_dict=True, include_key=False)

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from lexforge import Project, add_corpus, export, import_lexicon
 from lexforge.exporters import ExportOptions
-from lexforge.formats.consumers.trie import bytes_trie, trie_key
+from lexforge.formats.consumers.trie import MOST_KEYS_AT_ONCE, bytes_trie, trie_key
 from lexforge.formats.spool import Spool
 from lexforge.tagsets import msd_table
 
@@ -63,7 +63,9 @@ def test_triples_of_a_dix_are_distinct_valid_msds(project):
     assert {msd for *_, msd in rows} <= msd_table("hbs").valid
 
 
-def test_the_trie_loads_with_plain_marisa_and_holds_the_triples(project, monkeypatch):
+@pytest.mark.parametrize("at_once", [0, MOST_KEYS_AT_ONCE])
+def test_the_trie_loads_with_plain_marisa_and_holds_the_triples(project, monkeypatch, at_once):
+    monkeypatch.setattr("lexforge.formats.consumers.trie.MOST_KEYS_AT_ONCE", at_once)
     monkeypatch.setattr("lexforge.formats.spool.ROWS_IN_A_PART", 2000)
     export(project, "trie", "lexicon.marisa")
     trie = marisa_trie.BytesTrie().mmap("lexicon.marisa")
@@ -78,7 +80,7 @@ def test_joined_tries_answer_as_one_that_marisa_builds(tmp_path_factory, words, 
     with patch("lexforge.formats.spool.ROWS_IN_A_PART", part_size):
         spool = Spool(tmp_path_factory.getbasetemp())
         spool.add(rows.select(trie_key(pl.col("form")), "value"))
-        file = bytes_trie(spool.parts())
+        file = bytes_trie(spool.parts(), MOST_KEYS_AT_ONCE + 1)
     ours = marisa_trie.BytesTrie().frombytes(b"".join(file.pieces))
     theirs = marisa_trie.BytesTrie((key, value.encode()) for key, value in pairs)
     assert file.keys == len(ours) == len(theirs)

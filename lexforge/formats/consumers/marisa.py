@@ -1,8 +1,8 @@
-"""One marisa trie from many small ones.
+"""A marisa trie that is too large for marisa to build at once, joined from small ones.
 
-marisa builds a trie from all its keys at once, at 160 bytes for each. Here it builds one for the
-keys of each prefix, and those become the subtrees of one file, at 8 bytes for each node. A trie's
-nodes are stored level by level, so joining subtrees is joining their levels.
+marisa builds a trie for the keys of each prefix, and those become the subtrees of one file, at
+8 bytes of memory for each node. A trie's nodes are stored level by level, so joining subtrees is
+joining their levels. The file is half as large again as marisa's own, which packs its edges too.
 """
 
 import io

@@ -46,7 +46,9 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
             yield Part(prefix, best.rename({"lemma": "value"}))
 
     names = [rows.language.code + suffix for suffix in RELDI_SUFFIXES]
-    contents = (_pickled(parts, project.store.build_folder) for parts in (tags.parts(), chosen()))
+    contents = (
+        _pickled(x, len(tags), project.store.build_folder) for x in (tags.parts(), chosen())
+    )
     write_together(path, dict(zip(names, contents, strict=True)))
     return rows.report(count)
 
@@ -57,13 +59,13 @@ def _reversed(forms: pl.Series) -> pl.Series:
     return pl.Series([f"_{form}"[::-1] for form in distinct], dtype=pl.String)[forms.rle_id()]
 
 
-def _pickled(parts: Iterator[Part], folder: Path) -> Iterator[bytes]:
+def _pickled(parts: Iterator[Part], size: int, folder: Path) -> Iterator[bytes]:
     """The pickle of an empty trie with another content, since `pickle` would copy that thrice."""
     empty = marisa_trie.BytesTrie()
     placeholder = b"".join(_as_text([empty.tobytes()], folder))
     before, after = pickle.dumps(empty, _PYTHON_2_PROTOCOL).split(placeholder)
     yield before
-    yield from _as_text(bytes_trie(parts).pieces, folder)
+    yield from _as_text(bytes_trie(parts, size).pieces, folder)
     yield after
 
 
