@@ -7,12 +7,17 @@ A given store is copied first, and must have a queue.
 import argparse
 import statistics
 import tempfile
+from itertools import islice
 from pathlib import Path
 
 from playwright.sync_api import Page
 
 from benchmarks.timing import LEXFORGE, SHARED, measure
 from benchmarks.workbench import browsing, serving
+from lexforge.curation.bulk import best_of, likely_items
+from lexforge.curation.cards import CARD_KINDS
+from lexforge.curation.verdicts import decide_many
+from lexforge.project import Project
 from lexforge.review.actions import QUIET_SECONDS
 from lexforge.review.workbench import SCREENS
 
@@ -73,10 +78,23 @@ def percentiles(times: list[float]) -> str:
     return f"median {statistics.median(times):.0f} ms, 90th percentile {slowest_tenth:.0f} ms"
 
 
+def report(page: Page, presses: int) -> None:
+    print(f"  key press to next card: {percentiles(press_keys(page, presses))}")
+    times = (f"{name} {time:.0f}" for name, time in open_screens(page).items())
+    print(f"  opening a screen, in ms: {', '.join(times)}", flush=True)
+
+
+def accept_many(store: Path, count: int) -> int:
+    with Project(store) as project:
+        items = list(islice(likely_items(project, CARD_KINDS, 0), count))
+        return decide_many(project, "team", ((each, best_of(each)) for each in items)).decided
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--store")
     parser.add_argument("--presses", type=int, default=100)
+    parser.add_argument("--day", type=int, default=2000, help="lexemes that a team adds in a day")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder, "review.db")
@@ -87,12 +105,13 @@ def main() -> None:
         with serving(store) as url, browsing() as page:
             page.add_init_script(NOTE_PRESSES)
             page.goto(url)
-            print(f"key press to next card: {percentiles(press_keys(page, options.presses))}")
-            print(f"key press for a kind of name: {percentiles(press_keys(page, 20, '47s'))}")
-            for visit in ("first", "second"):
-                times = (f"{name} {time:.0f}" for name, time in open_screens(page).items())
-                print(f"{visit} visit of each screen, in ms: {', '.join(times)}")
-                press_keys(page, 3)
+            press_keys(page, 2, "q")  # to the names
+            names = press_keys(page, 12, "47s")
+            print(f"key for a kind of name: first {names[0]:.0f} ms, {percentiles(names)}")
+            press_keys(page, 2, "q")
+            report(page, options.presses)
+            print(f"after {accept_many(store, options.day):,} more lexemes were accepted")
+            report(page, options.presses)
 
 
 if __name__ == "__main__":

@@ -22,8 +22,8 @@ from lexforge.store.decisions import Manner
 # Nobody reads a new card this fast: a press that comes sooner was meant for the card before.
 QUIET_SECONDS = 0.3
 TOO_SOON = "That came before the screen could be read, so it did nothing."
-# The last sentences of an error may name a command, and a reviewer has no shell.
-_COMMAND_ADVICE = re.compile(r"(?<=[.!?])\s+[^.!?]*\blexforge [a-z].*", re.DOTALL)
+# The last sentences of an error may name a command or an option, and a reviewer has no shell.
+_COMMAND_ADVICE = re.compile(r"(?<=[.!?])\s+[^.!?]*(?:\blexforge | --)[a-z].*", re.DOTALL)
 
 # It is given the reviewer's name, and may return something to tell them.
 Handler = Callable[[str], object]
@@ -130,7 +130,7 @@ def show_notice() -> None:
     show("toast", *st.session_state.pop("notice", ("", False)))
 
 
-def message_of(error: Exception) -> str:
+def message_of(error: Exception | str) -> str:
     return _COMMAND_ADVICE.sub("", str(error))
 
 

@@ -1,6 +1,7 @@
 """Every screen through AppTest. What needs a real browser is in test_browser.py."""
 
 import itertools
+import re
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -24,6 +25,7 @@ from lexforge.curation.cards import next_card
 from lexforge.curation.opinions import set_twice_share
 from lexforge.curation.repairs import retire
 from lexforge.curation.verdicts import Verdict, decide
+from lexforge.demo import SAMPLE
 from lexforge.errors import LexforgeError
 from lexforge.exporters import FORMATS
 from lexforge.review import actions, session
@@ -95,7 +97,7 @@ def test_before_the_first_round_it_offers_to_run_one(project, screen):
 
 
 @pytest.mark.parametrize(
-    "advice", ["See: lexforge inflect dron", "For what dron resembles: lexforge predict dron"]
+    "advice", ["See: lexforge inflect dron", "For more: lexforge predict dron", "Give --paradigm."]
 )
 def test_a_message_names_no_command(advice):
     assert actions.message_of(LexforgeError(f"No lemma 'itd.'. {advice}")) == "No lemma 'itd.'."
@@ -319,6 +321,19 @@ def test_the_export_screen_shows_the_diff_and_offers_files_and_folders(queued, i
     for name in ("dix", "reldi"):
         bench.widget("selectbox", "Format").set_value(name)
         assert FORMATS[name].file_name in bench.press("Prepare")
+
+
+def test_the_export_screen_warns_of_an_unsettled_conflict_and_names_no_command(project):
+    add_lexeme(project, "romobil", like="grad")
+    theirs = '<e lm="romobil"><i>romobil</i><par n="prozor__n"/></e></section>'
+    newer = (SAMPLE / "hr.dix").read_text("utf-8").replace("</section>", theirs, 1)
+    Path("hr.dix").write_text(newer, "utf-8")
+    import_lexicon(["hr.dix"])
+
+    text = Workbench("export").press("Prepare")
+    assert text.count("1 unsettled conflict(s), such as romobil.") == 2 and "lexforge c" not in text
+    marked = Workbench("conflicts").app.get("html")
+    assert any(re.search(r'differs"[^>]*>romobilovi<', each.proto.body) for each in marked)
 
 
 def test_an_account_makes_sign_in_required_and_revoking_ends_it_at_once(queued):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from apertium_dix import DixError
+from apertium_dix.collector import collector_paused
 from lexforge.exporters import FORMATS, export
 from lexforge.formats.dix.diff import dix_patch
 from lexforge.formats.dix.writing import DixState
@@ -37,7 +38,8 @@ def prepared(project: Project, name: str, stamp: str) -> Prepared:
             path = Path(shutil.make_archive(str(path), "zip", path))
         content = path.read_bytes()
     written = f"{path.name}: {report.count:,} {report.unit}, {len(content) / 1e6:.1f} MB"
-    return Prepared(path.name, content, "\n".join([written, *report.remarks()]))
+    remarks = map(actions.message_of, report.remarks())
+    return Prepared(path.name, content, "\n".join([written, *remarks]))
 
 
 def offer(project: Project, name: str) -> None:
@@ -51,24 +53,25 @@ def offer(project: Project, name: str) -> None:
 
 
 @st.cache_data(max_entries=1, show_spinner="Comparing...")
-def diff_at(stamp: str) -> tuple[str, str]:
+def diff_at(stamp: str, _state: DixState) -> tuple[str, str]:
     """The diff, and why it cannot be had as a patch, if so."""
-    state = DixState(session.project())
-    if not (state.content and state.edits.size):
-        return "", ""
-    splice = state.splice()
-    try:
-        splice.patch(state.path)
-    except DixError as error:
-        return splice.diff(state.path), str(error)
-    return splice.diff(state.path), ""
+    with collector_paused():
+        splice = _state.splice()
+        try:
+            splice.patch(_state.path)
+        except DixError as error:
+            return splice.diff(_state.path), str(error)
+        return splice.diff(_state.path), ""
 
 
 def show_diff(project: Project) -> None:
-    diff, obstacle = diff_at(project.version().stamp)
+    stamp, state = project.version().stamp, DixState(project)
+    diff, obstacle = diff_at(stamp, state) if state.content and state.edits.size else ("", "")
     if not (lines := diff.splitlines()):
         st.info("There are none. If the lexicon came from a dix, what you accept shows here.")
         return
+    for warning in state.report().warnings:
+        show("notice", actions.message_of(warning), is_error=True)
     if obstacle:
         st.text(obstacle)
     else:
