@@ -57,7 +57,7 @@ class Prospect(NamedTuple):
         )
 
     def _obstacle(self) -> str:
-        judged = [each.is_right for each in self.trials if each.is_right is not None]
+        judged = [x.is_right for x in self.trials if x.is_evidence and x.is_right is not None]
         cause = (
             f"Reviewers took the first candidate on only {sum(judged):,} of {len(judged):,} cards."
             if sum(judged) < self.precision * len(judged)
@@ -77,7 +77,7 @@ def accept_automatically(project: Project, reviewer: str, precision: float) -> B
 
 
 def prospect_of(project: Project, precision: float, pool: Pool = Pool.COMMON) -> Prospect:
-    """Assess the stored sample, or a new one if a later round may offer more. Nothing is saved."""
+    """Assess the stored sample, or a new one if that may offer more. Nothing is saved."""
     check_precision(precision)
     with project.store.reading() as db:
         last, drawn = rounds.latest(db), samples.load(db, pool)
@@ -85,7 +85,9 @@ def prospect_of(project: Project, precision: float, pool: Pool = Pool.COMMON) ->
     if not (last and project.version().import_stamp in last.inputs):
         raise LexforgeError("No round has ranked words since the last import. Run: lexforge round")
     assessment = assess(trials, precision)
-    if not drawn or (assessment is None and drawn[0].round < last.number):
+    # To draw again until the mistakes are gone would prove anything.
+    has_mistakes = any(each.is_right is False for each in trials)
+    if assessment is None and not (has_mistakes and drawn[0].round >= last.number):
         drawn = _draw(project, pool, last.number)
         trials = [Trial(each.word, each.probability, None) for each in drawn]
         assessment = assess(trials, precision)
@@ -152,10 +154,16 @@ def _draw(project: Project, pool: Pool, round_number: int) -> list[Drawn]:
 
 
 def _trials(db: Connection, pool: Pool, drawn: list[Drawn]) -> list[Trial]:
-    """A candidate is right if every reviewer took it. A card that was skipped counts against it."""
+    """A candidate is right if every reviewer took it. A card that was skipped counts against it.
+
+    A ticked row of a list proves nothing: it shows no table, and may have come ticked.
+    """
     words = samples.words_of(pool)
     open_words, verdicts, skipped = queue.open_among(db, words), defaultdict(list), set()
+    ticked = set()
     for each in decisions.load(db, decisions.STANDING, decisions.about(words)):
+        if (each.action, each.manner) == (Action.ACCEPT, Manner.BULK):
+            ticked.add(each.word)
         if each.action is Action.SKIP:
             skipped |= {each.word} if each.manner is Manner.CARD else set()
         elif each.manner is not Manner.AUTOMATIC:
@@ -163,7 +171,8 @@ def _trials(db: Connection, pool: Pool, drawn: list[Drawn]) -> list[Trial]:
     trials = []
     for word, _, probability, candidate in drawn:
         if word in verdicts or word in skipped:
-            trials.append(Trial(word, probability, set(verdicts[word]) == {candidate}))
+            is_right = set(verdicts[word]) == {candidate}
+            trials.append(Trial(word, probability, is_right, not (is_right and word in ticked)))
         elif word in open_words:
             trials.append(Trial(word, probability, None))
     return trials

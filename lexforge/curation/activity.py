@@ -44,9 +44,7 @@ class Activity(NamedTuple):
     period: str  # "hour", "day" or "week", so that a chart has few bars
     by_period: Counter[tuple[datetime, str]]  # by its start, and the reviewer
     paces: list[Pace]
-    ranks: Counter[
-        int | None
-    ]  # of candidates accepted on cards, as settled; None: the reviewer's own
+    ranks: Counter[int | None]  # of accepted candidates, as settled; None is a reviewer's own
 
 
 def overview(project: Project) -> Overview:

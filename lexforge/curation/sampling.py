@@ -25,6 +25,7 @@ class Trial(NamedTuple):
     word: str
     probability: float
     is_right: bool | None
+    is_evidence: bool = True  # False if it was taken without a look at its table
 
 
 class Assessment(NamedTuple):
@@ -84,8 +85,9 @@ def _assess_above(trials: Sequence[Trial], threshold: float, precision: float) -
 
 def _split(trials: Sequence[Trial], threshold: float) -> tuple[list[bool | None], list[Trial]]:
     above = [each for each in trials if each.probability >= threshold]
-    sample = list(takewhile(lambda right: right is not None, (each.is_right for each in above)))
-    return sample, above[len(sample) :]
+    above.sort(key=lambda each: not each.is_evidence)
+    sample = list(takewhile(lambda each: each.is_evidence and each.is_right is not None, above))
+    return [each.is_right for each in sample], above[len(sample) :]
 
 
 def _allowed(words: int, precision: float) -> int:

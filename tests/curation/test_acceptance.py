@@ -16,7 +16,7 @@ from lexforge.curation.bulk import best_of, waiting_items
 from lexforge.curation.cards import Pool, next_card
 from lexforge.curation.sampling import Trial, assess
 from lexforge.curation.undoing import undo
-from lexforge.curation.verdicts import Verdict, decide
+from lexforge.curation.verdicts import Verdict, decide, decide_many
 from lexforge.errors import LexforgeError
 from lexforge.ranking import Candidate, Prediction
 from lexforge.store import lexemes, queue, settings
@@ -98,6 +98,18 @@ def test_the_commonest_cards_are_no_sample(queued, sure_words):
     review(queued, 12)
     assert prospect_of(queued, PRECISION).assessment.checked == 0
     assert accept_automatically(queued, "cron", PRECISION).decided == 0
+
+
+def test_rows_ticked_in_bulk_are_no_sample(queued, sure_words):
+    sample = prospect_of(queued, PRECISION).needed
+    accept_automatically(queued, "cron", PRECISION)
+    ticked = [each for each in waiting_items(queued, ["new"]) if each.word in sample]
+    decide_many(queued, "ana", [(each, best_of(each)) for each in ticked])
+
+    assert accept_automatically(queued, "cron", PRECISION).decided == 0
+    assert prospect_of(queued, PRECISION).assessment.checked == 0
+    review_the_sample(queued)
+    assert accept_automatically(queued, "cron", PRECISION).decided
 
 
 def test_words_and_candidates_that_came_after_the_sample_are_not_vouched_for(queued, sure_words):

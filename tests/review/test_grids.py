@@ -1,6 +1,8 @@
 import pytest
 
-from lexforge.curation.cards import Option
+from lexforge import Project, import_lexicon
+from lexforge.curation.adding import draft_lexeme
+from lexforge.curation.cards import Card, Option
 from lexforge.errors import LexforgeError
 from lexforge.languages import find_language
 from lexforge.lexicon import Lexeme
@@ -9,6 +11,7 @@ from lexforge.ranking import Candidate
 from lexforge.review.editor import edited_table
 from lexforge.review.grids import lay_out, summary
 from lexforge.review.panels import panels_for
+from lexforge.store.queue import Item
 from lexforge.tagsets import find_tagset, tagset_of
 
 
@@ -114,3 +117,15 @@ def test_panels_that_look_alike_say_where_they_differ():
         "Beside 2, it lacks delam (verb imperfective supine)",
         "Beside 1, it has delam (verb imperfective supine)",
     ]
+
+
+def test_verbs_that_differ_only_in_a_participle_show_it(shared):
+    import_lexicon([shared / "data/lexicons/apertium-slv.dix.xz"], language="sl")
+    with Project() as project:
+        models = ("priporočati", "zakomplicirati")
+        drafts = [draft_lexeme(project, "zagotavljati", like=model) for model in models]
+        item = Item("zagotavlja", "new", 1, ())
+        card = Card(item, project.lexicon(), tuple(Candidate(draft, 0) for draft in drafts))
+        panels = panels_for(card.options, tagset_of(project))
+    marked = [[x.cell.form for x in each.others if x.cell in each.differing] for each in panels]
+    assert marked == [[], ["zagotavljan"]]
