@@ -12,6 +12,7 @@ import lexforge
 from lexforge.counting import concordances, counts_stamp, word_counts
 from lexforge.curation.lookup import analysis_table
 from lexforge.store import settings
+from lexforge.tagging import load_tagger, train_tagger
 
 DIX = """<dictionary><alphabet>{alphabet}</alphabet>
 <sdefs><sdef n="n"/><sdef n="pl"/><sdef n="compound-only-L"/><sdef n="compound-R"/></sdefs>
@@ -127,12 +128,34 @@ def test_only_what_the_dictionary_lacks_is_listed_and_all_commands_agree(open_wi
     known = [string in lexicon for string in strings]
     analyses = lexforge.analyze(project, strings)
     assert [bool(analyses[string]) for string in strings] == known
-    assert [bool(lexicon.matches(string)) for string in strings] == known  # what taggers ask
+    assert [bool(lexicon.matches(string)) for string in strings] == known
     assert [x.kind in ("known", "compound") for x in lexforge.explain(project, strings)] == known
     table = analysis_table(project, strings).filter(source="unknown")
     assert [string not in table["form"] for string in strings] == known
     assert not any(form in lexicon for form in expected)
     assert all(concordances(project, expected).values())
+
+
+@pytest.mark.parametrize("case", [*AS_LT_PROC, *BETTER])
+def test_a_tagger_knows_the_same_words_at_home_and_away(open_with, case):
+    (words, text), options, expected = (AS_LT_PROC | BETTER)[case]
+    project = open_with(words, text, **options)
+    pieces = dict(piece for string in text.split() for piece in project.lexicon().pieces(string))
+    Path("x.conllu").write_text("1\tx\tx\tNOUN\tn\t_\t_\t_\t_\t_\n\n", "utf-8")
+    train_tagger([Path("x.conllu")], project).save(Path("x.tagger"))
+    for home in (project, None):
+        found = load_tagger(Path("x.tagger"), home).lookup.tags_of(pieces)
+        assert {word: bool(tags.lemmas) for word, tags in found.items()} == pieces
+        assert not any(found[word].lemmas for word in found.keys() & expected)
+
+
+def test_predict_says_which_strings_are_known_and_asks_about_what_is_left(open_with, run):
+    open_with("homme dit il hund:C hus:C kuća", "homme", postblank="l'")
+    known, new = ["L’homme", "dit-il", "hundehus", "KU\xadĆA"], ["l'enfant", "hunde", "dit-elle"]
+    said = run("predict", *known, *new).stdout.strip().split("\n\n")
+    assert ["already has" in each for each in said] == [True] * len(known) + [False] * len(new)
+    first = [each.splitlines()[1].split()[2] for each in said[len(known) :]]
+    assert first == ["enfant", "hunde", "elle"]
 
 
 @pytest.mark.parametrize("case", AS_LT_PROC)
