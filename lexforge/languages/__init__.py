@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import InitVar, asdict, dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args, get_origin
@@ -46,11 +46,16 @@ class Language:
     syllabic: str = ""
     keyboard: list[str] = field(default_factory=list)
     reflexives: list[str] = field(default_factory=list)
+    # Asks a lexicon for its spelling. As no field, it is never saved, yet `replace` keeps it.
+    learnt: InitVar[Callable[[], Spelling] | None] = None
+
+    def __post_init__(self, learnt: Callable[[], Spelling] | None) -> None:
+        vars(self)["learnt"] = learnt
 
     @cached_property
     def spelling(self) -> Spelling:
         """The rule of spelling: that of the lexicon, if this is the language of a project."""
-        learnt: Callable[[], Spelling] | None = vars(self).get("_learnt")
+        learnt: Callable[[], Spelling] | None = vars(self)["learnt"]
         return learnt() if learnt else Spelling(self.transliteration)
 
     def spell(self, word: str) -> str:
@@ -59,9 +64,7 @@ class Language:
 
     def spelt_as(self, spelling: Callable[[], Spelling]) -> "Language":
         """The language with a lexicon's spelling, which is not asked for until it is needed."""
-        copy = replace(self)
-        vars(copy)["_learnt"] = spelling
-        return copy
+        return replace(self, learnt=spelling)
 
     def in_script_of(self, lemmas: Sequence[str]) -> "Language":
         """For a lexicon in Serbian Cyrillic, the language with that alphabet. Else itself."""
@@ -80,6 +83,7 @@ class Language:
             yat=[[reflex.translate(back) for reflex in pair] for pair in self.yat],
             diacritics={},
             transliteration={},
+            learnt=None,
         )
 
 
