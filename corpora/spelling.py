@@ -39,6 +39,7 @@ class Spelling:
     dotless_i: bool = False  # I is the capital of ı
     proclitics: list[str] = field(default_factory=list)  # words that need no space after them: l'
     enclitics: list[str] = field(default_factory=list)  # and none before them
+    punctuation: str = ""  # what parts words, but for those that are listed with it: km/h
 
     def spell(self, word: str) -> str:
         """The word as the lexicon would write it: in NFC, with its script and its apostrophe."""

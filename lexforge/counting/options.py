@@ -15,7 +15,8 @@ from lexforge.project import Project
 def for_lexicon(project: Project) -> Callable[[corpora.Options], corpora.Options]:
     """A function that gives options the lexicon's script, marks and multiwords."""
     lexicon = project.lexicon()
-    table, marks = lexicon.spelling.transliteration, lexicon.spelling.marks
+    spelling = lexicon.spelling
+    table, marks = spelling.transliteration, spelling.marks + spelling.punctuation
     listed = _multiword_file(set(lexicon.multiwords), counts_folder(project))
     return lambda options: replace(options, transliteration=table, marks=marks, multiwords=listed)
 

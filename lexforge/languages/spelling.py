@@ -1,5 +1,6 @@
 """Learning the rule of spelling from a lexicon: from what it declares, and from how it writes."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from unicodedata import category
@@ -10,6 +11,8 @@ from lexforge.languages.declarations import Declarations
 
 # Turkish has about as many ı as i. A few Turkish names must not change a lexicon's capitals.
 _DOTTED_PER_DOTLESS = 20
+# Between letters. Hyphens and apostrophes are kept in any word, and the rest mark web addresses.
+_INNER_SIGN = re.compile(rf"[^\w\s.@#&{APOSTROPHES}-](?<=[^\W\d].)(?=[^\W\d])")
 
 
 def learn_spelling(pieces: Iterable[str], language: Language, declared: Declarations) -> Spelling:
@@ -30,9 +33,11 @@ def learn_spelling(pieces: Iterable[str], language: Language, declared: Declarat
                 lookalikes[other] = usual
     alphabet = [*declared.alphabet, *language.alphabet, *lookalikes]
     marks = {*filter(_is_mark, alphabet), *(each for each in JOINERS if each in text)}
+    inner = {each for each in _INNER_SIGN.findall(text) if category(each)[0] == "P"}
     return replace(
         spelling,
         marks="".join(sorted(marks - set(APOSTROPHES))),
+        punctuation="".join(sorted(inner - marks)),
         lookalikes=dict(sorted(lookalikes.items())),
         equivalents=dict(sorted(equivalents.items())),
         proclitics=sorted(declared.proclitics),

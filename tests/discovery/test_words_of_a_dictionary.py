@@ -77,6 +77,11 @@ AS_LT_PROC = {
     "prefix": (("hus", "exhus exbil"), {"inconditional": "ex"}, {"bil": 1}),
     "middle dot": (("col·legi", "col·legis paral·lel"), {"alphabet": "·"}, {"paral·lel": 1}),
     "hyphen as a letter": (("hus bil", "hus-bil"), {"alphabet": "-"}, {"hus-bil": 1}),
+    "punctuation in a word": (
+        ("km/h dan", "km/h dan/noć (km/h) dan/ m/h"),
+        {},
+        {"noć": 1, "m": 1, "h": 1},
+    ),
     "multiword": (
         ("parce_que que San_Marino", "(Parce que) parce, que San Marinos san marino"),
         {},
@@ -164,10 +169,16 @@ def test_lt_proc_leaves_the_same_words_unknown(open_with, lttoolbox, case):
     spelling = open_with(words, text, **options).lexicon().spelling
     acx = ["x.acx"] * ("acx" in options)
     subprocess.run(["lt-comp", "lr", "x.dix", "x.bin", *acx], check=True, capture_output=True)
-    plain = text.replace("’", "'") + "\n"
+    plain = text.replace("’", "'").replace("/", r"\/") + "\n"
     stream = subprocess.check_output(["lt-proc", "-e", "x.bin"], input=plain, encoding="utf-8")
     theirs = sorted(map(spelling.spell, re.findall(r"/\*(.*?)\$", stream)))
     assert theirs == sorted(form for form, count in expected.items() for _ in range(count))
+
+
+@pytest.mark.parametrize("word", ["paral·lel", "c’hoari"])
+def test_a_word_with_the_marks_of_the_dictionary_is_no_debris(open_with, word):
+    project = open_with("col·legi plac’h", word, alphabet="·")
+    assert [each.form for each in lexforge.unknown_words(project).words] == [word]
 
 
 def test_a_piece_has_its_own_contexts(open_with):
