@@ -11,12 +11,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from benchmarks.timing import SHARED
-from lexforge.demo import SAMPLE
 from lexforge.files.conllu import read_conllu
 from lexforge.files.opening import read_lines
 from lexforge.languages import find_language
 from lexforge.tagging.tokenising import tokenise
 
+SAMPLE = Path(__file__).parents[1] / "tests/sample"
 DATA = SHARED / "data"
 # Of the lists of words, the treebank, the segmentations and the text to tag.
 SHARES = {"small": 0.01, "usual": 0.1, "large": 1}

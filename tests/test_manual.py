@@ -228,6 +228,8 @@ def test_the_examples_run(page, reviewed_store, tmp_path_factory):
         for name, content in STAND_INS.items():
             if name.partition("/")[0] in code:
                 save(Path(name), content(project))
+    for clone in re.findall(r"git clone \S+/(\S+)", code):
+        Path(clone, ".git").mkdir(parents=True)  # A diff's paths begin at the repository.
     if not re.search(r"(?m)^lexforge import |import_lexicon\(", code):
         for name in ("lexforge.db", "hr.db"):
             shutil.copy(reviewed_store, name)
