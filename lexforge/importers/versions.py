@@ -70,14 +70,14 @@ def earlier_version(
         if is_kept and same_name:
             return each
         if is_kept and (each.format == DIX or is_renamed):
-            if not (lost := _lost_lemmas(db, each, source)):
+            if not (lost := _diminished(db, each, source)):
                 return each
             words = f"{len(lost):,} of its words ({', '.join(lost[:5])}{', ...' * (len(lost) > 5)})"
             if each.format == DIX:
                 raise _second_dix(source, each, f" and take away {words}")
             source.warnings.append(
-                f"{source.name} is much like {each.name}, but lacks {words}, so both are kept. "
-                f"If it is a newer version, import it with --replace {each.name}."
+                f"{source.name} is much like {each.name}, but lacks all or part of {words}, so "
+                f"both are kept. If it is a newer version, import it with --replace {each.name}."
             )
         if same_name and (kept[each.id] or each.path == source.path != ""):
             raise UnaskedReplacementError(
@@ -88,10 +88,19 @@ def earlier_version(
     return None
 
 
-def _lost_lemmas(db: Connection, old: StoredSource, new: Source) -> list[str]:
-    """The words that would go out of use. Those that were added here would stay."""
-    listed = {lexeme.lemma for lexeme in new.lexemes}
-    return sorted(lexemes.imported_lemmas(db, old.id) - listed)
+def _diminished(db: Connection, old: StoredSource, new: Source) -> list[str]:
+    """The lemmas that would lose a lexeme or, in a table, a cell. Those added here would stay."""
+    before = Lexicon(lexemes.load(db, lexemes.imported_from(old.id)), paradigms.originals(db))
+    after = Lexicon(new.lexemes, ChainMap(new.paradigms, before.paradigms))  # type: ignore[arg-type]
+
+    def size(lexicon: Lexicon, lemma: str) -> int:
+        found = lexicon.lookup(lemma)
+        if new.format == DIX:  # its lines may be regrouped, and its pardefs revised
+            return len({each.word_class for each in found})
+        return len({row.tag for each in found for row in lexicon.inflect(each)})
+
+    lemmas = sorted({each.lemma for each in before.lexemes})
+    return [lemma for lemma in lemmas if size(after, lemma) < size(before, lemma)]
 
 
 def _second_dix(source: Source, dix: StoredSource, remark: str) -> LexforgeError:

@@ -137,10 +137,10 @@ def word_classes(db: sa.Connection) -> set[str]:
     return set(db.scalars(sa.select(lexemes.c.word_class).where(IN_USE).distinct()))
 
 
-def imported_lemmas(db: sa.Connection, source_id: int) -> set[str]:
-    """The lemmas in use that came from this source."""
-    theirs = (lexemes.c.source_id == source_id) & (lexemes.c.origin == Origin.IMPORTED.value)
-    return set(db.scalars(sa.select(lexemes.c.lemma).where(IN_USE, theirs)))
+def imported_from(source_id: int) -> Condition:
+    """The lexemes in use that came from this source."""
+    is_imported = lexemes.c.origin == Origin.IMPORTED.value
+    return IN_USE & is_imported & (lexemes.c.source_id == source_id)
 
 
 def count_by_origin(db: sa.Connection, among: Condition = IN_USE) -> dict[str, int]:

@@ -197,6 +197,14 @@ def test_a_dix_with_another_name_takes_no_word_away_but_can_be_compared(stored):
     assert names(stored.put(gzip.compress(dix("žen rib").encode()), "old.dix.gz").changes.removed)
 
 
+@pytest.mark.parametrize("rows", ["riba\triba\tVmr3s\nribam\triba\tVmr1s\n", "ribu\triba\tNcfsa\n"])
+def test_a_table_with_another_name_takes_away_no_homonym_and_no_cell(stored, rows):
+    stored.put(table("žen rib lip gor vod") + rows, "a.tsv")
+    assert stored.put(table("žen rib lip gor vod kos"), "b.tsv").replaced is None
+    with Project(stored.location) as project:
+        assert all(row.split()[0] in project.lexicon() for row in rows.splitlines())
+
+
 def test_a_large_lexicon_is_no_version_of_a_small_sheet(stored):
     stored.put(table("žen rib"), "mine.tsv")
     assert stored.put(table("žen a b c d e f g h i j"), "large.tsv").replaced is None
