@@ -120,9 +120,11 @@ def _summary(report: "ImportReport", examples: int | None) -> Iterator[str]:
     named = {label: [lexeme.lemma for lexeme in group] for label, group in groups.items()}
     named["paradigms changed"] = changes.changed_paradigms
     named["paradigms renamed"] = [" → ".join(each) for each in changes.renamed_paradigms.items()]
+    named["paradigms gone, with the endings added here"] = changes.abandoned_paradigms
     for label, names in named.items():
         if names:
-            yield f"  {len(names):,} {label}: {_some(names, examples)}"
+            noun = label.replace("paradigms", "paradigm") if len(names) == 1 else label
+            yield f"  {len(names):,} {noun}: {_some(names, examples)}"
     counts = {
         "with other details": changes.changed_details,
         "left to other varieties": excluded,

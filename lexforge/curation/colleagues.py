@@ -10,17 +10,19 @@ from lexforge.curation.edits import replace_lexeme
 from lexforge.curation.reverting import is_reversible, reverse
 from lexforge.curation.verdicts import in_force, update_state, verdicts_on
 from lexforge.errors import LexforgeError
-from lexforge.lexicon import Lexeme, Paradigm
-from lexforge.lexicon.edits import paradigm_names, renamed_paradigms
-from lexforge.lexicon.induction import free_name
+from lexforge.lexicon import Lexeme
 from lexforge.project import Project, lexicon_of
 from lexforge.store import Connection, conflicts, decisions, lexemes, lineages, paradigms, queue
 from lexforge.store.conflicts import Conflict
+from lexforge.store.counterparts import Counterparts
 from lexforge.store.decisions import Action, Decision, Manner, Stage
 from lexforge.store.holdings import Use, held, uses
 from lexforge.store.lexemes import Origin, State
-from lexforge.store.records import Choice, Derivation
+from lexforge.store.records import Choice
 from lexforge.store.succession import store_rival
+
+# Not the other side of a conflict, which is stored and was never in use.
+_WAS_USED = lexemes.NOT_REMOVED | decisions.DECIDED_ON
 
 
 @dataclass
@@ -50,14 +52,13 @@ class _Merger:
     def __init__(self, db: Connection, there: Connection, name: str) -> None:
         self.db, self.there, self.name = db, there, name
         self.report = MergeReport()
-        self._names: dict[str, str] = {}  # of their paradigms, here
-        self._shared = paradigms.from_sources(there) & paradigms.from_sources(db)
-        self._derivations = paradigms.derivations(there)
+        self._paradigms = Counterparts(db, there)
+        self._agreeing: dict[str, bool] = {}
+        self._our_log, self._their_log = _history(db), _history(there)
 
     def run(self) -> MergeReport:
-        known = {_identity(each): each for each in decisions.load(self.db)}
-        earlier = set(conflicts.waiting(self.db))
-        log = {each.id: each for each in decisions.load(self.there)}
+        known = {_identity(each): each for each in self._our_log.values()}
+        earlier, log = set(conflicts.waiting(self.db)), self._their_log
         standing = {each.id for each in decisions.load(self.there, decisions.VERDICT)}
         for decision in log.values():
             if _identity(decision) in known:
@@ -69,6 +70,7 @@ class _Merger:
             elif decision.id in standing:
                 self._take(decision)
         queue.reopen_known(self.db)
+        self.report.paradigms = self._paradigms.brought
         self.report.conflicts = [x for x in conflicts.waiting(self.db) if x not in earlier]
         return self.report
 
@@ -95,26 +97,38 @@ class _Merger:
             for state in (State.RETIRED, State.ACTIVE)
         )
         lemmas = {each.lemma for each in (*gone, *come)}
-        here = {
-            x: _table(self.db, x) for x in lexemes.by_lemmas(self.db, lemmas, lexemes.NOT_REMOVED)
-        }
+        here = lexemes.by_lemmas(self.db, lemmas, lexemes.NOT_REMOVED)
         old, present = (self._twins(side, here) for side in (gone, come))
         binding = in_force(verdicts_on(self.db, decision.word)) if decision.word else None
         if binding and (binding.action is Action.FLAG or self._was_seen(binding, decision)):
             binding = None
-        rivals = self._rivals(
-            gone, come, binding, [x for x in here if x not in old and not x.exclusion]
-        )
+        others = [x for x in here if x not in (*old, *present) and not x.exclusion]
+        rivals = self._rivals(gone, come, binding, others)
+        is_there = len(present) == len(come)
 
-        if not old and len(present) == len(come) and (come or not rivals) and (effects or binding):
+        is_done = not old and is_there and (come or not rivals) and (effects or binding)
+        if self._outcomes_agree(lemmas, bool(gone or here)) or is_done:
             self.report.agreed.append(self._note(decision))
         elif len(old) < len(gone) or rivals or binding or (not gone and self._were_retired(come)):
             self._dispute(decision, gone, come, [*old, *rivals])
         else:
-            new = [self._translated(each) for each in come]
+            new = [] if is_there else list(map(self._paradigms.brought_over, come))
             changed = self._carry_out(decision, gone, old, new)
             choice = decision.choice._replace(lexeme=new[0] if new else decision.choice.lexeme)
             self.report.taken.append(self._log(decision._replace(choice=choice), changed))
+
+    def _outcomes_agree(self, lemmas: set[str], is_known: bool) -> bool:
+        """Whether we had these words, before the merge, just as all their decisions leave them.
+
+        So it is when a newer source has their work. Their first tries must not be made again.
+        """
+        for lemma in lemmas - self._agreeing.keys():
+            ours, theirs = (
+                lexemes.by_lemmas(db, [lemma], lexemes.IN_USE) for db in (self.db, self.there)
+            )
+            is_same = len(ours) == len(theirs) == len(self._twins(theirs, ours))
+            self._agreeing[lemma] = is_known and is_same
+        return bool(lemmas) and all(self._agreeing[lemma] for lemma in lemmas)
 
     def _carry_out(
         self, decision: Decision, gone: list[Lexeme], old: list[Lexeme], new: list[Lexeme]
@@ -128,7 +142,7 @@ class _Merger:
         ]
 
     def _extend(self, decision: Decision) -> None:
-        name = self._name_here(decision.choice.paradigm)
+        name = self._paradigms.name_here(decision.choice.paradigm)
         present = paradigms.by_names(self.db, [name])[name].endings
         if added := tuple(row for row in decision.choice.added if row not in present):
             paradigms.extend(self.db, name, added)
@@ -137,13 +151,14 @@ class _Merger:
         else:
             self.report.agreed.append(self._note(decision))
 
-    def _twins(self, theirs: list[Lexeme], here: dict[Lexeme, set[Use]]) -> list[Lexeme]:
+    def _twins(self, theirs: list[Lexeme], here: list[Lexeme]) -> list[Lexeme]:
         """Those of our lexemes that are the same as theirs, however either store names them."""
         found: list[Lexeme] = []
         for lexeme in theirs:
-            table = _table(self.there, lexeme)
-            is_plain = self._shared.issuperset(paradigm_names(lexeme))
-            alike = (x for x in here if here[x] == table or (is_plain and x[:3] == lexeme[:3]))
+            table, renamed = _table(self.there, lexeme), self._paradigms.renamed(lexeme)
+            alike = (
+                x for x in here if (renamed and x[:3] == renamed[:3]) or _table(self.db, x) == table
+            )
             same = [x for x in alike if x.exclusion == lexeme.exclusion and x not in found]
             found += sorted(same, key=lambda each: each.id != lexeme.id)[:1]
         return found
@@ -156,12 +171,12 @@ class _Merger:
         latest = (lineages.latest(self.db, id_) for id_, state in made if state is State.ACTIVE)
         rivals = [x for x in lexemes.by_ids(self.db, latest) if self._is_active(x)]
         tags = {use[2] for each in (*gone, *come) for use in _table(self.there, each)}
-        theirs = lexemes.by_lemmas(self.there, {x.lemma for x in others}, lexemes.NOT_WITHDRAWN)
-        seen = [_table(self.there, each) for each in theirs if each not in come]
-        for lexeme in others:
-            table = _table(self.db, lexeme)
-            if table not in seen and not tags.isdisjoint(use[2] for use in table):
-                rivals.append(lexeme)
+        # A homonym that they have, or went on to change, is one that they knew of.
+        theirs = lexemes.by_lemmas(self.there, {x.lemma for x in others}, _WAS_USED)
+        seen = self._twins([each for each in theirs if each not in come], others)
+        rivals += (
+            x for x in others if x not in seen and tags & {use[2] for use in _table(self.db, x)}
+        )
         return list(dict.fromkeys(rivals))
 
     def _is_active(self, lexeme: Lexeme) -> bool:
@@ -175,11 +190,21 @@ class _Merger:
         return _identity(ours) in map(_identity, before)
 
     def _were_retired(self, come: list[Lexeme]) -> bool:
-        """Whether they add a word that was retired here."""
+        """Whether they add a word that was retired here, and do not know of that."""
         namesakes = lexemes.by_lemmas(self.db, {x.lemma for x in come}, lexemes.NOT_WITHDRAWN)
-        if not (twins := self._twins(come, {x: _table(self.db, x) for x in namesakes})):
+        if not (twins := self._twins(come, namesakes)):
             return False
-        struck = decisions.retired_by(self.db, decisions.STANDING)
+        seen = set(map(_identity, self._their_log.values()))
+        ours = decisions.load(
+            self.db, decisions.on_lexeme(*(x.id for x in twins)), decisions.STANDING
+        )
+        unseen = (each for each in ours if _identity(each) not in seen)
+        struck = {
+            id_
+            for each in unseen
+            for id_, state in decisions.effects_of(self.db, each)
+            if state is State.RETIRED
+        }
         return any(each.id in struck for each in twins)
 
     def _dispute(
@@ -187,25 +212,29 @@ class _Merger:
     ) -> None:
         lemmas = [each.lemma for each in (*come, *gone, *ours)]
         namesakes = lexemes.by_lemmas(self.db, set(lemmas), lexemes.NOT_WITHDRAWN)
-        forerunners = self._twins(gone, {x: _table(self.db, x) for x in namesakes})
+        forerunners = self._twins(gone, namesakes)
         conflicts.forget(self.db, lemmas, {each.id for each in (*ours, *forerunners)})
         relative = next((each.id for each in (*ours, *forerunners)), None)
-        theirs = tuple(store_rival(self.db, self._translated(each), relative) for each in come)
+        brought = map(self._paradigms.brought_over, come)
+        theirs = tuple(store_rival(self.db, each, relative) for each in brought)
         here = "rejected or retired" if not ours else "changed" if gone else "added"
         there = (
             "changed" if gone and come else "added" if come else "retired" if gone else "rejected"
         )
         reason = f"{here} here, {there} there by {decision.reviewer}"
         ids = tuple(each.id for each in ours)
-        conflicts.add(self.db, Conflict(lemmas[0], reason, self.name, ids, theirs))
-        self._note(decision)
+        conflict = conflicts.add(self.db, Conflict(lemmas[0], reason, self.name, ids, theirs))
+        self._note(decision, conflict.id)
 
-    def _note(self, decision: Decision) -> Decision:
+    def _note(self, decision: Decision, conflict: int = 0) -> Decision:
         """Log a decision that changes nothing here, so that it is not merged again."""
-        return self._log(decision._replace(word="", forms=(), choice=Choice(), stage=Stage.FIRST))
+        choice = Choice(conflict=conflict)
+        return self._log(decision._replace(word="", forms=(), choice=choice, stage=Stage.FIRST))
 
     def _log(self, decision: Decision, changed: Iterable[tuple[int, State]] = ()) -> Decision:
-        logged = decisions.append(self.db, decision._replace(batch=self.report.batch), changed)
+        choice = decision.choice._replace(merged_from=self.name)
+        decision = decision._replace(batch=self.report.batch, choice=choice)
+        logged = decisions.append(self.db, decision, changed)
         self.report.batch = logged.batch
         if decision.word and (item := queue.find(self.there, decision.word)):
             queue.ensure(self.db, item)
@@ -213,31 +242,14 @@ class _Merger:
             update_state(self.db, decision.word)
         return logged
 
-    def _translated(self, lexeme: Lexeme) -> Lexeme:
-        names = {name: self._name_here(name) for name in paradigm_names(lexeme)}
-        return renamed_paradigms(lexeme, names)._replace(id=0)
 
-    def _name_here(self, name: str) -> str:
-        """A paradigm of the source is the one of its name. One that they made is brought over."""
-        if name not in self._names:
-            self._names[name] = name if name in self._shared else self._bring_over(name)
-        return self._names[name]
-
-    def _bring_over(self, name: str) -> str:
-        endings, known = (
-            paradigms.by_names(self.there, [name])[name].endings,
-            paradigms.load(self.db),
-        )
-        base = self._derivations.get(name, Derivation(name)).base
-        derived = {x for x, each in paradigms.derivations(self.db).items() if each.base == base}
-        for candidate in (name, *sorted(derived)):
-            if candidate in known and set(known[candidate].endings) == set(endings):
-                return candidate
-        copy = Paradigm(free_name(name, known), endings)
-        has_base = base != name and base in known
-        paradigms.add(self.db, copy, Derivation.between(known[base], copy) if has_base else None)
-        self.report.paradigms.append(copy.name)
-        return copy.name
+def _history(db: Connection) -> dict[int, Decision]:
+    """The log by id, without merges that were undone: those say nothing against the decisions."""
+    log = {each.id: each for each in decisions.load(db)}
+    for each in list(log.values()):
+        if each.undoes and log[each.undoes].choice.merged_from and not each.choice.merged_from:
+            del log[each.id], log[each.undoes]
+    return log
 
 
 def _identity(decision: Decision) -> tuple[object, ...]:

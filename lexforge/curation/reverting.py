@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from lexforge.store import Connection, decisions, lexemes, lineages, paradigms, settings
+from lexforge.store import Connection, conflicts, decisions, lexemes, lineages, paradigms, settings
 from lexforge.store.decisions import Action, Decision
 from lexforge.store.holdings import held
 from lexforge.store.lexemes import State
@@ -37,6 +37,8 @@ def reverse(db: Connection, decision: Decision) -> list[tuple[int, State]]:
     """Take back what the decision did, and return the lexemes that this changes."""
     if decision.choice.paradigm:
         paradigms.retract(db, decision.choice.paradigm, decision.choice.added)
+    if decision.choice.conflict:
+        conflicts.withdraw(db, decision.choice.conflict, decision.choice.merged_from)
     effects = dict(decisions.effects_of(db, decision))
     changed: dict[int, State] = {}
     for id_, now in lexemes.states(db, effects).items():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lexforge.lexicon.analyser import Lexicon
 from lexforge.lexicon.induction import free_name, induce_lexeme
 from lexforge.lexicon.model import Entry, Lexeme, Paradigm, Row
+from lexforge.lexicon.retagging import Retagging
 
 # More new rows than this are worth a paradigm of their own.
 _FEW_ROWS = 8
@@ -215,6 +216,8 @@ def _named_after(parts: _Parts) -> str:
     base = parts.paradigm
     word = f"{parts.stems[0].lemma}/{base.endings[0].lemma}".removesuffix("/")
     _, mark, kind = base.name.partition("__")
+    if retagging := Retagging.named(base.name):  # a copy is no retagging, and must not seem one
+        kind = retagging.new
     return "_".join((word + mark + kind).split()) or base.name
 
 

@@ -80,6 +80,12 @@ def mark_settled(db: sa.Connection, conflict: Conflict, decision_id: int) -> Non
     db.execute(this.values(decision_id=decision_id))
 
 
+def withdraw(db: sa.Connection, conflict_id: int, source: str) -> None:
+    """Delete a conflict whose cause was taken back."""
+    this = (conflicts.c.id == conflict_id) & (conflicts.c.source == source)
+    db.execute(sa.delete(conflicts).where(this))
+
+
 def forget(db: sa.Connection, lemmas: Collection[str], ids: Collection[int]) -> None:
     """Delete the conflicts about these lexemes, which newer events have overtaken."""
     query = sa.select(*conflicts.c["id", "ours", "theirs"]).where(conflicts.c.lemma.in_(lemmas))

@@ -135,6 +135,7 @@ STANDING = _standing(decisions)
 VERDICT = _verdict(decisions)
 IN_FORCE = _in_force()
 UNDOABLE = STANDING & ~_overtaken()
+DECIDED_ON = schema.lexemes.c.id.in_(sa.select(effects.c.lexeme_id).join(decisions).where(STANDING))
 
 
 def append(

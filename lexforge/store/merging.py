@@ -37,6 +37,7 @@ class Changes:
     followers: list[Lexeme] = field(default_factory=list)  # added here, on a corrected paradigm
     changed_paradigms: list[str] = field(default_factory=list)
     renamed_paradigms: dict[str, str] = field(default_factory=dict)
+    abandoned_paradigms: list[str] = field(default_factory=list)  # with endings added here
     changed_details: int = 0
     conflicts: list[Conflict] = field(default_factory=list)
 
@@ -48,9 +49,9 @@ def save(db: sa.Connection, source: Source, replacing: StoredSource | None) -> C
     same_file = replacing is not None and replacing.checksum == source.checksum
     earlier = set(conflicts.waiting(db))
     changes = Changes()
-    changes.changed_paradigms, changes.renamed_paradigms, changes.followers = save_paradigms(
-        db, source, source_id, same_file=same_file
-    )
+    succeeded = save_paradigms(db, source, source_id, same_file=same_file)
+    changes.changed_paradigms, changes.renamed_paradigms = succeeded.changed, succeeded.renamed
+    changes.followers, changes.abandoned_paradigms = succeeded.followers, succeeded.abandoned
     disputed = {id_ for each in conflicts.waiting(db) for id_ in each.ours + each.theirs}
 
     own, decided = held(db, _lexeme.source_id == source_id, NOT_WITHDRAWN), held(db, _DECIDED_HERE)

@@ -129,12 +129,12 @@ def extend(db: sa.Connection, name: str, endings: Sequence[Row]) -> None:
 
 def retract(db: sa.Connection, name: str, endings: Collection[Row]) -> None:
     """Undo `extend`, but for endings that the source has taken over."""
-    if old := derivations(db).get(name):
-        gone = set(old.added).intersection(endings)
-        shrunk = Paradigm(
-            name, tuple(x for x in by_names(db, [name])[name].endings if x not in gone)
-        )
-        _revise(db, shrunk, old._replace(added=tuple(x for x in old.added if x not in gone)))
+    for now, old in derivations(db).items():
+        if name in (now, *old.former_names) and (gone := set(old.added).intersection(endings)):
+            kept = tuple(x for x in by_names(db, [now])[now].endings if x not in gone)
+            added = tuple(x for x in old.added if x not in gone)
+            _revise(db, Paradigm(now, kept), old._replace(added=added))
+            return
 
 
 def follow_bases(db: sa.Connection) -> None:
@@ -147,7 +147,9 @@ def follow_bases(db: sa.Connection) -> None:
 def _revise(db: sa.Connection, paradigm: Paradigm, derivation: Derivation) -> None:
     # Like an import, this changes lexemes that it does not name, so all is read again.
     settings.next_revision(db, importing=True)
-    update(db, paradigm, None if derivation == Derivation(paradigm.name) else derivation)
+    update(
+        db, paradigm, derivation if derivation.added or derivation.base != paradigm.name else None
+    )
     follow_bases(db)
 
 

@@ -25,6 +25,8 @@ class Choice(NamedTuple):
     removed: tuple[Row, ...] = ()  # the rows that an edit changed
     added: tuple[Row, ...] = ()
     paradigm: str = ""  # if given, `added` are the endings that it gained
+    merged_from: str = ""  # the colleague's store from which the decision came
+    conflict: int = 0  # the one that it raised on coming
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -42,6 +44,7 @@ class Derivation(NamedTuple):
     base: str
     removed: tuple[Row, ...] = ()
     added: tuple[Row, ...] = ()
+    former_names: tuple[str, ...] = ()  # by which the log knows a paradigm that gained endings
 
     @classmethod
     def between(cls, base: Paradigm, copy: Paradigm) -> Self:

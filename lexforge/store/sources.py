@@ -72,9 +72,9 @@ def dix_edits(db: sa.Connection, among: lexemes.Condition = _ANY) -> DixEdits:
     of_added = {name for each in added for name in paradigm_names(each)}
     used = of_added.union(*map(paradigm_names, retired))
     bases = {
-        name: base
-        for name, (base, _, _) in paradigms.derivations(db).items()
-        if name in of_added or name == base
+        name: each.base
+        for name, each in paradigms.derivations(db).items()
+        if name in of_added or name == each.base
     }
     left_out = lineages.ids(db, among, is_retired, _lexeme.variety != "")
     stored = paradigms.by_names(db, {*used, *bases})

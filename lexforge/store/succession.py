@@ -6,7 +6,7 @@ table, those that the source does not list keep theirs, under a spare name.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from lexforge.lexicon import Lexeme, Paradigm
 from lexforge.lexicon.edits import paradigm_names, renamed_paradigms, rows_between
 from lexforge.lexicon.induction import free_name
+from lexforge.lexicon.retagging import Retagging
 from lexforge.lexicon.source import DIX, Source
 from lexforge.store import conflicts, lexemes, lineages, paradigms, schema, settings
 from lexforge.store.conflicts import Conflict, Side
@@ -29,6 +30,7 @@ class ParadigmChanges(NamedTuple):
     changed: list[str]
     renamed: dict[str, str]
     followers: list[Lexeme]  # made here, and now with other forms
+    abandoned: list[str]  # given more endings here, and now gone, or the name of another table
 
 
 def save_paradigms(
@@ -40,22 +42,39 @@ def save_paradigms(
     """
     new, old, derivations = source.paradigms, paradigms.originals(db), paradigms.derivations(db)
     own = set(db.scalars(sa.select(_table.c.name).where(_table.c.source_id == source_id)))
-    changed = [name for name in old if name in new and _differ(old[name], new[name])]
+    changed = [name for name in old if name in new and differ(old[name], new[name])]
     # The paradigms of a table are induced anew, so only a dix can be said to drop one.
     dropped = sorted(own - new.keys()) if source.format == DIX else []
-    users = _users(db, {*changed, *dropped, *(derivations if changed or dropped else ())})
+    retagged = _retagged(old, {*changed, *dropped}, new)
+    users = _users(
+        db, {*changed, *dropped, *retagged, *(derivations if changed or dropped else ())}
+    )
     moves = _moves(source, source_id, users)
     heirs = {x: y for x in (*changed, *dropped) if (y := _heir(old[x], source, moves[x], old))}
+    report = ParadigmChanges([name for name in changed if name in own], dict(heirs), [], [])
+
+    # Retagged paradigms fare as their bases do, as if the source had them too.
+    remade: dict[str, Paradigm] = {}
+    for name, retagging in retagged.items():
+        for base in {retagging.base, heirs.get(retagging.base, "")} & new.keys():
+            if (table := retagging._replace(base=base).applied(new[base])).endings:
+                remade[table.name] = table
+                if base != retagging.base:
+                    heirs[name] = table.name
+    remade = {name: table for name, table in remade.items() if name not in new}
+    new = {**new, **remade}
 
     taken, spares, followed = {*old, *new}, {}, {}
-    for name in (*changed, *dropped):
+    for name in (*changed, *dropped, *retagged):
         heir = new.get(heirs.get(name, name))
-        if heir and (name not in heirs or _differ(old[name], heir)):
+        if heir and differ(old[name], heir):
             taken.add(spare := free_name(name, taken))
             spares[name] = Paradigm(spare, paradigms.by_names(db, [name])[name].endings)
             stayed = name in heirs or 2 * moves[name][name] >= moves[name].total()
-            followed[name] = name in own and (same_file or (stayed and _corrects(heir, old[name])))
-    succession = _Succession(db, source, heirs, spares, followed, same_file)
+            followed[name] = name in own and (same_file or (stayed and corrects(heir, old[name])))
+            if name in retagged:
+                followed[name] = followed.get(retagged[name].base, False)
+    succession = _Succession(db, source.name, new, heirs, spares, followed, same_file, report)
     for each in users:
         succession.carry_over(each, is_listed=each.source_id == source_id)
 
@@ -63,27 +82,28 @@ def save_paradigms(
         db.execute(sa.delete(_table).where(_table.c.name.in_(batch)))
     # Those that the source has dropped stay, as our own: lexemes added here may use them.
     db.execute(sa.update(_table).where(_table.c.source_id == source_id).values(source_id=None))
-    paradigms.insert(db, new.values(), settings.version(db).revision, source_id)
+    paradigms.insert(db, source.paradigms.values(), settings.version(db).revision, source_id)
+    paradigms.insert(db, remade.values(), settings.version(db).revision, None)
     paradigms.replace_patterns(db, source_id, source.patterns)
     for name, derivation in derivations.items():
         if name == derivation.base:
-            succession.extend_again(derivation)
+            succession.extend_again(derivation, was_dropped=name in dropped)
         elif name not in new:
             succession.derive_again(name, derivation, old[derivation.base], users)
     paradigms.follow_bases(db)
-    changed = [name for name in changed if name in own]
-    return ParadigmChanges(changed, heirs, succession.followers)
+    return report
 
 
 @dataclass
 class _Succession:
     db: sa.Connection
-    source: Source
+    source_name: str
+    new: Mapping[str, Paradigm]
     heirs: dict[str, str]  # new names
     spares: dict[str, Paradigm]  # for each paradigm whose table changes, the old table
     followed: dict[str, bool]  # and whether that is a correction
     same_file: bool
-    followers: list[Lexeme] = field(default_factory=list)
+    changes: ParadigmChanges
 
     def carry_over(self, each: Held, *, is_listed: bool) -> None:
         """Give a lexeme the new names, and report it if it is ours and a table of it changes."""
@@ -94,9 +114,9 @@ class _Succession:
             lexemes.rewrite_entries(self.db, chosen)
         if not (touched and each.is_ours and each.state == State.ACTIVE) or self.same_file:
             return
-        pairs = [(self.spares[x], self.source.paradigms[self.heirs.get(x, x)]) for x in touched]
+        pairs = [(self.spares[x], self.new[self.heirs.get(x, x)]) for x in touched]
         if not kept:
-            self.followers.append(chosen)
+            self.changes.followers.append(chosen)
             if lineages.ids(self.db, lineages.relatives(each.id), _IMPORTED):
                 return  # an edit of the source's word says nothing of the cells that it left alone
         # Forms that are only gained are nobody's loss, and another cut of the stem is no rival.
@@ -109,15 +129,18 @@ class _Succession:
             sides = (mine, other, Side.OURS) if kept else (other, mine, Side.THEIRS)
             self._report(each, reason, *sides)
 
-    def extend_again(self, extension: Derivation) -> None:
+    def extend_again(self, extension: Derivation, *, was_dropped: bool) -> None:
         name = self.heirs.get(extension.base, extension.base)
-        if name != extension.base and extension.base not in self.source.paradigms:
+        if name != extension.base and extension.base not in self.new:
             paradigms.update(self.db, paradigms.originals(self.db)[extension.base], None)
-        if (base := self.source.paradigms.get(name)) and self.followed.get(extension.base, True):
+        if (base := self.new.get(name)) and self.followed.get(extension.base, True):
             added = rows_between(base.endings, [*base.endings, *extension.added]).added
-            derivation = Derivation(name, (), added)
+            former = sorted({*extension.former_names, extension.base} - {name})
+            derivation = Derivation(name, (), added, tuple(former))
             grown = Paradigm(name, derivation.applied(base))
             paradigms.update(self.db, grown, derivation if added else None)
+        elif base or was_dropped:
+            self.changes.abandoned.append(extension.base)
 
     def derive_again(
         self, name: str, derivation: Derivation, old: Paradigm, users: Collection[Held]
@@ -127,7 +150,7 @@ class _Succession:
         if not self.followed.get(old.name, True):
             paradigms.update(self.db, copy, None)
             return
-        base = self.source.paradigms.get(self.heirs.get(old.name, old.name), old)
+        base = self.new.get(self.heirs.get(old.name, old.name), old)
         cells, struck = {x[1:3] for x in derivation.removed}, {x[:3] for x in derivation.removed}
         known = {row[:3] for row in (*old.endings, *derivation.added)}
         rivals = {row[:3] for row in base.endings if row[1:3] in cells} - known
@@ -139,7 +162,7 @@ class _Succession:
             return
         for each in users:
             if each.state == State.ACTIVE and name in paradigm_names(each.lexeme):
-                self.followers.append(each.lexeme)
+                self.changes.followers.append(each.lexeme)
                 if rivals:
                     rival = renamed_paradigms(each.lexeme, {**self.heirs, name: base.name})
                     theirs = (store_rival(self.db, rival, each.id),)
@@ -156,7 +179,7 @@ class _Succession:
         self, each: Held, reason: str, ours: tuple[int, ...], theirs: tuple[int, ...], side: Side
     ) -> None:
         lemma = each.lexeme.lemma
-        conflicts.add(self.db, Conflict(lemma, reason, self.source.name, ours, theirs, side))
+        conflicts.add(self.db, Conflict(lemma, reason, self.source_name, ours, theirs, side))
 
 
 def store_rival(db: sa.Connection, rival: Lexeme, relative: int | None) -> int:
@@ -167,6 +190,14 @@ def store_rival(db: sa.Connection, rival: Lexeme, relative: int | None) -> int:
         lineages.join(db, relative, [stored.id])
         lineages.hand_down_details(db, relative, [stored.id])
     return stored.id
+
+
+def _retagged(
+    stored: Mapping[str, Paradigm], bases: Collection[str], listed: Collection[str]
+) -> dict[str, Retagging]:
+    """The paradigms that were made here by retagging these, and that the source has not taken."""
+    named = ((name, Retagging.named(name)) for name in stored if name not in listed)
+    return {name: each for name, each in named if each and each.base in bases}
 
 
 def _users(db: sa.Connection, names: set[str]) -> list[Held]:
@@ -198,17 +229,17 @@ def _heir(old: Paradigm, source: Source, moves: Counter[str], known: Mapping[str
     favourite = max(moves, key=moves.__getitem__, default="")
     if favourite == old.name:
         return ""
-    if favourite in new and not _differ(old, new[favourite]):
+    if favourite in new and not differ(old, new[favourite]):
         return favourite
     # A paradigm that stays may be corrected into the twin of another, which is no renaming.
     others = (x for x in new.values() if x.name not in known or old.name not in new)
-    if twin := next((x.name for x in others if not _differ(old, x)), ""):
+    if twin := next((x.name for x in others if not differ(old, x)), ""):
         return twin
     is_new = favourite in new and favourite not in known and old.name not in new
-    return favourite if is_new and _corrects(new[favourite], old) else ""
+    return favourite if is_new and corrects(new[favourite], old) else ""
 
 
-def _differ(one: Paradigm, other: Paradigm) -> bool:
+def differ(one: Paradigm, other: Paradigm) -> bool:
     return set(one.endings) != set(other.endings) and any(rows_between(one.endings, other.endings))
 
 
@@ -216,5 +247,5 @@ def _same_cut(new: Paradigm, old: Paradigm) -> bool:
     return {row.lemma for row in old.endings} <= {row.lemma for row in new.endings}
 
 
-def _corrects(new: Paradigm, old: Paradigm) -> bool:
+def corrects(new: Paradigm, old: Paradigm) -> bool:
     return _same_cut(new, old) and 2 * len({*old.endings} & {*new.endings}) >= len(old.endings)

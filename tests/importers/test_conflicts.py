@@ -10,15 +10,17 @@ import lexforge
 from lexforge import LexforgeError, Project, add_lexeme, list_conflicts, settle_conflicts, undo
 from lexforge.curation import repairs
 from lexforge.curation.adding import draft_lexeme
+from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.opinions import settle
 from lexforge.curation.verdicts import Verdict, decide
 from lexforge.formats.dix.writing import dix_bytes, dix_diff
-from lexforge.lexicon import Row
+from lexforge.lexicon import Entry, Lexeme, Row
 from lexforge.store.decisions import Action
 from tests.conftest import SAMPLE
 from tests.review.test_screens import Workbench, quick_fingers  # noqa: F401
 
 ORIGINAL = (SAMPLE / "hr.dix").read_text("utf-8")
+LOCATIVE = Row("ah", "a", "<n><f><pl><loc>")
 
 
 def upstream(project, text):
@@ -41,6 +43,15 @@ def moved(text, lemma, stem, paradigm):
 def with_ending(text, pardef, old, new):
     before, start, after = text.partition(f'<pardef n="{pardef}">')
     return before + start + after.replace(f"<l>{old}</l>", f"<l>{new}</l>", 1)
+
+
+def swapped(text, one, other):
+    return text.replace(f'"{one}', '"@').replace(f'"{other}', f'"{one}').replace('"@', f'"{other}')
+
+
+def add_retagged(project):
+    entry = Entry("Dvor", "Dvor", "prozor__n__n_as_np.top")
+    return save_edit(project, "ana", Edit(None, Lexeme("Dvor", "np", (entry,))))
 
 
 def reasons(changes):
@@ -140,6 +151,38 @@ def test_a_form_added_to_a_word_is_no_objection_to_corrections_of_its_paradigm(p
     changes = upstream(project, with_ending(ORIGINAL, "grad__n", "om", "em"))
     assert not (changes.conflicts or changes.still_retired)
     assert known(project, "mosti mostom mostem") == ["mosti", "mostem"]
+
+
+def test_added_endings_are_undone_whatever_their_paradigm_is_called_by_then(project):
+    added = repairs.add_endings(project, "ana", "ulic/a__n", [LOCATIVE])
+    upstream(project, ORIGINAL.replace("ulic/a__n", "ptic/a__n"))
+    upstream(project, swapped(ORIGINAL, "ulic/a__n", "grad__n"))
+    assert known(project, "ulicah gradah") == ["ulicah"]
+    undo(project, "ana", added.batch)
+    assert "ulicah" not in project.lexicon() and not dix_diff(project)
+
+
+@pytest.mark.parametrize("is_reused", [False, True])
+def test_added_endings_do_not_go_with_their_paradigm_in_silence(project, is_reused):
+    repairs.add_endings(project, "ana", "ulic/a__n", [LOCATIVE])
+    newer = re.sub('(?s)<pardef n="ulic/a__n">.*?</pardef>', "", ORIGINAL)
+    newer = newer.replace("ulic/a__n", "žen/a__n")
+    changes = upstream(project, newer.replace("grad__n", "ulic/a__n") if is_reused else newer)
+    assert changes.abandoned_paradigms == ["ulic/a__n"] and not known(project, "ulicah gradah")
+
+
+def test_a_retagged_paradigm_fares_as_its_base_does(project):
+    added = add_retagged(project)
+    newer = swapped(ORIGINAL, "prozor__n", "grad__n")
+    assert not upstream(project, newer).conflicts
+    assert known(project, "Dvori Dvorovi") == ["Dvori"]
+    assert '<par n="grad__n__n_as_np.top"/>' in exported(project)
+
+    changes = upstream(project, with_ending(newer, "grad__n", "om", "em"))
+    assert list(reasons(changes)) == ["Dvor"] and known(project, "Dvorom Dvorem") == ["Dvorem"]
+    assert not upstream(project, exported(project)).removed and not dix_diff(project)
+    undo(project, "ana", added.batch)
+    assert "Dvor" not in project.lexicon()
 
 
 def test_our_edits_come_back_from_upstream_without_a_conflict(project):
