@@ -25,12 +25,16 @@ def prepare(language: str, folder: Path) -> None:
         measure([*command(folder), "corpus", "add", folder / "text"])
 
 
+def answer(verb: str, folder: Path) -> None:
+    queries = (folder / "queries.txt").read_text("utf-8").split()
+    asking = [*command(folder), verb, "--format", "jsonl", "--", *queries]
+    print(f"{verb}: {measure(asking, folder / f'{verb}ed.jsonl')}", flush=True)
+
+
 def accuracy(language: str, folder: Path) -> None:
     print(f"train: {measure([*command(folder), 'train'])}", flush=True)
-    queries = (folder / "queries.txt").read_text("utf-8").split()
-    for verb in ("explain", "predict"):
-        asking = [*command(folder), verb, "--format", "jsonl", "--", *queries]
-        print(f"{verb}: {measure(asking, folder / f'{verb}ed.jsonl')}", flush=True)
+    answer("explain", folder)
+    answer("predict", folder)
     subprocess.run([*JUDGE, "score", folder], check=True)
     parts = (SHARED / f"data/tagged/{language}-{part}.conllu.xz" for part in ("train", "dev"))
     against = [f"--against={part}" for part in parts if part.exists()]

@@ -76,7 +76,7 @@ def predict(
             "--is",
             metavar="KIND",
             help="Hint: man, woman, surname, place, organisation, masculine, feminine, neuter, "
-            "animate, inanimate, perfective or imperfective.",
+            "animate, inanimate, perfective, imperfective or abbreviation.",
         ),
     ] = None,
     explain: Annotated[

@@ -9,10 +9,10 @@ from lexforge.counting import concordances, counts_stamp
 from lexforge.curation.admissions import grouped_by_lexeme
 from lexforge.curation.cards import CARD_KINDS, RANKED
 from lexforge.curation.turns import in_turns
-from lexforge.discovery import NOISE, UnknownWord, unknown_words
+from lexforge.discovery import NOISE, Kind, UnknownWord, unknown_words
 from lexforge.discovery.hidden_names import hidden_names
 from lexforge.project import Project
-from lexforge.ranking import group_forms, load_ranker
+from lexforge.ranking import Group, group_forms, load_ranker
 from lexforge.store import decisions, queue, rounds, schema
 from lexforge.store.damage import check_whole
 from lexforge.store.queue import ExampleLine, Item
@@ -46,7 +46,8 @@ class RoundReport(NamedTuple):
             coverage += f" ({100 * (self.coverage - self.previous_coverage):+.2f} points)"
         cards = sum(count for kind, count in self.waiting.items() if kind in CARD_KINDS)
         noise = sum(count for kind, count in self.waiting.items() if kind in NOISE)
-        gaps = sum(self.waiting.values()) - cards - noise
+        compounds = self.waiting.get(Kind.COMPOUND, 0)
+        gaps = sum(self.waiting.values()) - cards - noise - compounds
         decided = ", ".join(f"{action} {count:,}" for action, count in self.decided.items())
         return (
             f"{title} ({self.seconds:.1f} s)\n"
@@ -54,7 +55,8 @@ class RoundReport(NamedTuple):
             f"Decided:   {decided or 'nothing'}\n"
             f"New items: {self.new_items:,}\n"
             f"Waiting:   {cards:,} to review, {gaps:,} gaps in known lexemes, "
-            f"{noise:,} noise, {self.flagged:,} flagged"
+            + f"{compounds:,} compounds, " * bool(compounds)
+            + f"{noise:,} noise, {self.flagged:,} flagged"
         )
 
 
@@ -124,7 +126,14 @@ def _refill(project: Project, number: int, size: int) -> tuple[int, int]:
 def _ranked_items(project: Project, words: Sequence[UnknownWord], size: int) -> list[Item]:
     ranker = load_ranker(project)
     by_form = {word.form: word for word in words}
-    groups = group_forms(ranker, {word.form: word.count for word in words}, size, RANKED)
+    short = [word for word in words if word.kind is Kind.ABBREVIATION]
+    counts = {word.form: word.count for word in words if word.kind is not Kind.ABBREVIATION}
+    predictions = ranker.as_abbreviations([word.form for word in short], RANKED)
+    groups = group_forms(ranker, counts, size, RANKED)
+    groups += [
+        Group(x, ((y.form, y.count),), y.count) for x, y in zip(predictions, short, strict=True)
+    ]
+    groups = sorted(groups, key=lambda group: -group.tokens)[:size]
     return [
         _item(by_form[prediction.form])._replace(
             tokens=tokens,

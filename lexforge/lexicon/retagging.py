@@ -33,8 +33,14 @@ class Retagging(NamedTuple):
         old, new = _dotted(self.old), _dotted(self.new)
         if any(row.tag.startswith("<") for row in base.endings):
             old, new = (f"<{each.replace('.', '><')}>" for each in (old, new))
-        rows = (row for row in base.endings if row.tag.startswith(old))
-        return Paradigm(self.name, tuple(x._replace(tag=new + x.tag[len(old) :]) for x in rows))
+        rows = [x._replace(tag=x.tag[len(old) :]) for x in base.endings if x.tag.startswith(old)]
+        if all(row.form != row.lemma for row in rows):
+            # The feminine rows of "kowalski" are cited as "Kowalska", which has the lemma's cell.
+            cells = [row.tag for row in base.endings if row.form == row.lemma]
+            cited = (row.form for row in rows if any(tag.endswith(row.tag) for tag in cells))
+            if (lemma := next(cited, None)) is not None:
+                rows = [row._replace(lemma=lemma) for row in rows]
+        return Paradigm(self.name, tuple(row._replace(tag=new + row.tag) for row in rows))
 
 
 def paradigm_named(name: str, paradigms: Mapping[str, Paradigm]) -> Paradigm:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import tee
 from weakref import WeakKeyDictionary
 
+from threadpoolctl import threadpool_limits
+
 from lexforge import progress
 from lexforge.counting import counts_stamp, word_contexts, word_counts
 from lexforge.errors import LexforgeError
@@ -13,7 +15,7 @@ from lexforge.ranking.alternations import find_alternations
 from lexforge.ranking.compiling import compile_inventory
 from lexforge.ranking.contexts import Contexts
 from lexforge.ranking.corpus import COMMON_WORDS, Corpus
-from lexforge.ranking.cues import common_continuations
+from lexforge.ranking.cues import CommonCues
 from lexforge.ranking.model import Model
 from lexforge.ranking.ranker import NO_HINTS, Ranker, Stamps
 from lexforge.ranking.records import Hints, Prediction
@@ -45,7 +47,7 @@ def load_ranker(project: Project) -> Ranker:
         if not ranker or ranker.stamps != stamps:
             ranker = read_ranker(project.build_path(FILE_NAME))
         if not ranker or ranker.stamps != stamps:
-            ranker = _build(project, stamps, ranker)
+            ranker = _build_alone(project, stamps, ranker)
         _loaded[project] = ranker
         return ranker
 
@@ -90,7 +92,7 @@ def train(project: Project, cluster: str | None = None) -> Ranker:
     """Fit the ranker anew, and save it. `cluster` is a Dask scheduler, to read the corpus on."""
     with _building:
         word_contexts(project, cluster)
-        ranker = _loaded[project] = _build(project, _stamps(project), None)
+        ranker = _loaded[project] = _build_alone(project, _stamps(project), None)
         return ranker
 
 
@@ -98,6 +100,12 @@ def _stamps(project: Project) -> Stamps:
     # Read before the lexicon, so that a change in between leaves the ranker marked as stale.
     version = project.version()
     return Stamps(version.import_stamp, version.stamp, counts_stamp(project))
+
+
+def _build_alone(project: Project, stamps: Stamps, earlier: Ranker | None) -> Ranker:
+    # The products are small, and threads that wait for each other crawl when the cores are busy.
+    with threadpool_limits(1):
+        return _build(project, stamps, earlier)
 
 
 def _build(project: Project, stamps: Stamps, earlier: Ranker | None) -> Ranker:
@@ -120,12 +128,8 @@ def _build(project: Project, stamps: Stamps, earlier: Ranker | None) -> Ranker:
         if earlier and _has_drifted(earlier.model, len(inventory.lemmas), len(reviewed), corpus):
             earlier = same_corpus = None
         forms = counts["form"].head(COMMON_WORDS).to_list()
-        continuations = (
-            earlier.statistics.continuations.texts
-            if earlier
-            else common_continuations(inventory.lexeme_roots, forms)
-        )
-        counter = LexemeCounter(inventory, corpus, continuations)
+        cues = earlier.statistics.cues if earlier else CommonCues.of(inventory, forms)
+        counter = LexemeCounter(inventory, corpus, cues)
     contexts = (
         same_corpus.contexts.for_labels(inventory.labels)
         if same_corpus

@@ -7,18 +7,19 @@ among the tables of one root and class, settles tags and optional forms.
 import numpy as np
 
 from lexforge.learning.arrays import Indices, NamedArrays, Ragged, Scores, sums
+from lexforge.learning.hashing import combine
 from lexforge.ranking.features import analogy, attestation, neighbours
-from lexforge.ranking.inventory import OPTIONAL
 from lexforge.ranking.proposals import Proposals
 from lexforge.ranking.queries import Queries
 from lexforge.ranking.scorer import Choices
 from lexforge.ranking.statistics import Knowledge
-from lexforge.ranking.words import Words
+from lexforge.ranking.words import SMALL, Words
 
 _FINALISTS = 20
 # Beyond the first few, a proposal this far behind in its prior is not worth a look.
 _SURE_FINALISTS = 6
 _HOPELESS = 7.0
+_GROWN_LEXEMES = 2000
 # The prior prunes, is where the trees start from, and ranks alone in a lexicon too small for them.
 _PRIOR_WEIGHTS = {
     "by_ending_2": 0.1,
@@ -31,13 +32,25 @@ _PRIOR_WEIGHTS = {
     "query_share": 0.2,
     "is_lemma": 0.5,
 }
+# These cost more, and join the prior once it has pruned.
+_LATER_WEIGHTS = {
+    "closed": -3.0,
+    "uninflected": -4.0,
+    "coverage": 2.5,
+    "context_query": 0.5,
+    "context_all": 0.3,
+    "odd_capitals": -6.0,
+}
+_TABLE_WEIGHTS = {"table_2": 0.5, "table_8": 0.5, "optional_attested": 1.0, "context_all": 0.5}
 # These are also given as their distance from the best among the word's proposals.
 _COMPARED = (
-    *("new_forms", "new_weight", "new_tokens", "new_share", "attested_share", "excess", "overlap"),
-    *("missing", "too_many", "token_likelihood", "lemma_count", "lemma_residual", "by_ending_8"),
-    *("by_lemma_8", "longest", "shared_lemma_end", "base_length", "known_forms"),
-    *("form_analogues_3", "rare_analogues_3", "context_query", "context_all", "context_mean"),
-    *("continued_class", "continued_kind", "continued_known_class", "query_share", "cue_sum"),
+    *("new_forms", "new_weight", "new_tokens", "new_share", "attested_share", "known_forms"),
+    *("too_many", "lemma_count", "query_share", "by_ending_8", "by_lemma_8", "cue_sum"),
+    *("context_query", "context_all", "context_mean", "continued_class", "continued_known_class"),
+)
+_COMPARED_TABLES = (
+    *("optional_attested", "count_fit", "cue_sum", "continued_kind", "continued_known_kind"),
+    *("context_query", "context_all", "context_mean"),
 )
 
 
@@ -54,7 +67,7 @@ def class_choices(
     forms, features, prior = _prior(knowledge, queries, proposals, roots)
     by_word, classes = Ragged.of_rows(proposals.word), proposals.inflection_class
     usual = statistics.usual_templates[classes]
-    features |= attestation.support_features(forms) | attestation.misfit_features(forms)
+    features |= attestation.support_features(forms)
     features |= attestation.query_features(knowledge, queries, proposals, roots, forms)
     features |= attestation.rivalry_features(proposals, forms, prior)
     features |= neighbours.class_context_features(knowledge, proposals, forms)
@@ -62,27 +75,26 @@ def class_choices(
     features |= analogy.derivation_features(knowledge, proposals, roots, usual)
     features |= analogy.continuation_features(knowledge, queries, proposals, roots, usual)
     features |= analogy.corpus_ending_features(knowledge, proposals, roots)
+    features |= _tags(knowledge, usual)
+    # A young lexicon is rich in little words, but the words that it lacks are not like them.
+    youth = max(1 - len(inventory.lemmas) / _GROWN_LEXEMES, 0) * (features["case"] == SMALL)
     explained = np.expm1(features["new_weight"]) + 0.5
     features |= {
         "coverage": explained / by_word.reduce(np.maximum, explained),
         "uses": np.log1p(statistics.class_uses[classes]),
+        "closed": inventory.classes.closed[classes],
+        "uninflected": (inventory.classes.slot_counts[classes] == 1) * youth,
         "mean_frequency": statistics.mean_frequency[classes],
         "slots": np.log(inventory.classes.slot_counts[classes]),
         "root_length": roots.small.lengths[proposals.root],
-        "affix_length": queries.words.small.lengths[proposals.word]
-        - roots.small.lengths[proposals.root],
         "lemma_ending_length": inventory.affixes.endings.lengths[
             inventory.classes.lemma_affixes[classes]
         ],
-        "is_optional": proposals.slot == OPTIONAL,
     }
-    prior = (
-        prior
-        + 2.5 * features["coverage"]
-        + 0.5 * features["context_query"]
-        + 0.3 * features["context_all"]
-        - 6 * features["odd_capitals"]
-    )
+    prior = prior + _weighted(features, _LATER_WEIGHTS)
+    lemmas = inventory.lemma_hashes(roots, proposals.root, classes)
+    _, lemma = np.unique(combine(proposals.word, lemmas), return_inverse=True)
+    features["lemma_prior"] = np.log(sums(lemma, by_word.softmax(prior))[lemma] + 1e-9)
     return proposals, _choices(by_word, prior, features, _COMPARED)
 
 
@@ -105,7 +117,6 @@ def table_choices(
         "uses": np.log1p(uses),
         "kind_uses": np.log1p(kind_uses),
         "class_uses": np.log1p(proposals.lexemes[:, 0]),
-        "root_end": every.hashed_root_ends.lengths[templates],
         "class_longest": (proposals.lexemes > 0).sum(axis=1),
         "case": roots.cases[proposals.root],
         "root_length": roots.small.lengths[proposals.root],
@@ -121,20 +132,9 @@ def table_choices(
         features[f"{name}_longest"] = (counts > 0).sum(axis=1)
     features |= analogy.derivation_features(knowledge, proposals, roots, templates)
     features |= analogy.continuation_features(knowledge, queries, proposals, roots, templates)
+    features |= _tags(knowledge, templates)
     features |= neighbours.table_context_features(knowledge, queries, proposals, roots, templates)
-    prior = (features["table_2"] + features["table_8"]) / 2 + features["optional_attested"]
-    prior += 0.5 * features["context_all"]
-    compared = (
-        "optional_attested",
-        "context_query",
-        "context_all",
-        "context_mean",
-        "count_fit",
-        "cue_sum",
-        "continued_kind",
-        "continued_known_kind",
-    )
-    return _choices(by_proposal, prior, features, compared)
+    return _choices(by_proposal, _weighted(features, _TABLE_WEIGHTS), features, _COMPARED_TABLES)
 
 
 def _prior(
@@ -142,9 +142,22 @@ def _prior(
 ) -> tuple[attestation.ProposedForms, NamedArrays, Scores]:
     forms = attestation.ProposedForms(knowledge, queries, proposals, roots)
     features = attestation.prior_features(forms, proposals, knowledge)
-    features |= {f"by_ending_{n}": proposals.by_ending[:, n] for n in (0, 1, 2, 3, 4, 6, 8)}
-    prior = np.sum([weight * features[name] for name, weight in _PRIOR_WEIGHTS.items()], axis=0)
+    features |= {f"by_ending_{n}": proposals.by_ending[:, n] for n in (0, 2, 4, 6, 8)}
+    prior = _weighted(features, _PRIOR_WEIGHTS)
     return forms, features, prior - Ragged.of_rows(proposals.word).reduce(np.maximum, prior)
+
+
+def _tags(knowledge: Knowledge, templates: Indices) -> NamedArrays:
+    """Whether each template's lemma has each common tag, which tells what other features mean."""
+    parts, common = (
+        knowledge.inventory.templates.tag_parts[templates],
+        knowledge.statistics.cues.tags,
+    )
+    return {f"tag_{n}": (parts == tag).any(axis=1) for n, tag in enumerate(common)}
+
+
+def _weighted(features: NamedArrays, weights: dict[str, float]) -> Scores:
+    return np.asarray(sum(weight * features[name] for name, weight in weights.items()))
 
 
 def _choices(
@@ -153,7 +166,5 @@ def _choices(
     features["prior"] = prior = np.log(lists.softmax(prior) + 1e-9)
     for name in compared:
         features[f"{name}_behind"] = lists.reduce(np.maximum, features[name]) - features[name]
-    table = np.empty((len(features), len(prior)), np.float32)
-    for row, column in zip(table, features.values(), strict=True):
-        row[:] = column
-    return Choices(lists.lengths, prior, table.T, list(features))
+    table = np.array(list(features.values()), np.float32).T.copy()
+    return Choices(lists.lengths, prior, table, list(features))

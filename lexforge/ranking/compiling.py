@@ -12,7 +12,7 @@ import numpy as np
 from lexforge.learning.arrays import Hashes, Indices, Ragged, numbered
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.faults import find_broken
-from lexforge.lexicon.templates import Template, paradigm_templates
+from lexforge.lexicon.templates import Template, paradigm_templates, prefixed_parts
 from lexforge.ranking.alternations import spelt_out_template
 from lexforge.ranking.inflections import Inflection, fingerprint, inflection_of, tag_parts
 from lexforge.ranking.inventory import OPTIONAL, UNUSABLE, Affixes, Classes, Inventory, Templates
@@ -27,8 +27,6 @@ _LABELLED = (
     *(CATEGORY, "Type", NAME_TYPE, "Abbreviation", "Gender", "Animate", "Aspect", "Transitivity"),
     *("Case", "Number", "Person", "VForm"),
 )
-# A kind that fewer of the lexicon's names have is an oddity, not to be spread by retagging.
-_LEAST_SHARE_OF_NAMES = 0.01
 
 AttributesOf = Callable[[str], Attributes]
 
@@ -43,9 +41,13 @@ def compile_inventory(lexicon: Lexicon, tagset: Tagset, earlier: Inventory | Non
     used = _templates(list(lexemes.values()), lexicon)
     uses = Counter(filter(None, used))
     named = {name for each in lexicon.lexemes for x in each.entries for name in x.paradigm_names()}
-    spare = (lexicon.paradigms[name] for name in lexicon.paradigms if name not in named)
-    inflections = _inflections(chain(uses, *map(paradigm_templates, spare)), lexicon)
-    origins = _retaggings(inflections, uses, attributes_of)
+    spare = (
+        paradigm_templates(lexicon.paradigms[name], prefixed_parts(name, lexicon.paradigms))
+        for name in lexicon.paradigms
+        if name not in named
+    )
+    inflections = _inflections(chain(uses, *spare), lexicon)
+    origins = _retaggings(inflections, uses, lexicon, attributes_of)
     taggings = {each.tagging_id for each in inflections.values()}
     for template, inflection in _inflections(origins, lexicon).items():
         if inflection.tagging_id not in taggings:
@@ -90,26 +92,29 @@ def _inflections(templates: Iterable[Template], lexicon: Lexicon) -> dict[Templa
 
 
 def _retaggings(
-    inflections: dict[Template, Inflection], uses: Counter[Template], attributes_of: AttributesOf
+    inflections: dict[Template, Inflection],
+    uses: Counter[Template],
+    lexicon: Lexicon,
+    attributes_of: AttributesOf,
 ) -> dict[Template, Template]:
     """Templates for the kinds of name that an inflection lacks, each with its origin."""
-    kinds = {
-        template: [kind_of(tag, attributes_of) for tag in inflections[template].lemma_tags]
-        for template, _ in uses.most_common()
-        if template in inflections and template.entries[0].paradigm
-    }
-    names: Counter[str] = Counter()
-    for template, (kind, *_) in kinds.items():
-        names[kind.tags] += uses[template] * kind.is_name
-    least = max(_LEAST_SHARE_OF_NAMES * names.total(), 1)
-    usual = [kind_of(tags, attributes_of) for tags, count in names.items() if count >= least]
+    kind = cache(lambda tag: kind_of(tag, attributes_of))
+    models = {x: inflections[x] for x, _ in uses.most_common() if x in inflections}
+    kinds: Counter[str] = Counter()
+    for template, inflection in models.items():
+        kinds[kind(inflection.lemma_tags[0]).tags] += uses[template]
+    # Where two tags say the same of a name, the rarer one is an oddity that must not spread.
+    names: dict[object, Kind] = {}
+    for tags, _ in kinds.most_common():
+        if (name := kind(tags)).is_name:
+            names.setdefault(tuple(name.features(names_are_typed=True)), name)
     found: dict[tuple[int, str], tuple[Template, Template]] = {}
-    for template, own in kinds.items():
-        first_entry = template._replace(entries=template.entries[:1])
-        for old in own:
-            for new in name_kinds(old, usual, inflects=len(inflections[template].obligatory) > 1):
-                key = inflections[template].class_id, new.tags
-                found.setdefault(key, (retagged(first_entry, old, new), template))
+    for template, inflection in models.items():
+        own = {kind(tag).tags for tags in inflection.obligatory.values() for tag in tags}
+        for old in map(kind, sorted(own) if template.entries[0].paradigm else ()):
+            for new in name_kinds(old, names.values(), inflects=len(inflection.obligatory) > 1):
+                if (key := (inflection.class_id, new.tags)) not in found:
+                    found[key] = retagged(template, old, new, lexicon), template
     return dict(found.values())
 
 
@@ -223,9 +228,7 @@ def _tag_parts(inflections: dict[Template, Inflection]) -> Hashes:
 
 
 def _is_closed(inflection: Inflection, attributes_of: AttributesOf) -> bool:
-    """A lexicon may lack a conjunction such as "negoli", but not a pronoun that inflects."""
-    categories = {attributes_of(tag).get(CATEGORY) for tag in inflection.lemma_tags}
-    return categories <= _CLOSED and (len(inflection.obligatory) > 1 or "punctuation" in categories)
+    return all(attributes_of(tag).get(CATEGORY) in _CLOSED for tag in inflection.lemma_tags)
 
 
 def _encoded(template: Template) -> str:

@@ -1,16 +1,16 @@
 """Learning from known words what neighbours say: after "u", a capital is a place in the locative.
 
 A linear bag of features predicts a word's label from its context, as fastText's classifier does.
-No treebank says which of a known word's labels is right, so any of them counts. No library has
-that loss, hence the few lines of gradient.
+No treebank says which of a known word's labels is right, so any of them counts. scikit-learn has
+no such loss, hence the few lines of gradient.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy import sparse
+from scipy.special import softmax
 
 from lexforge.counting.contexts import NEIGHBOURS
 from lexforge.learning.arrays import Floats, Indices, Mask, Ragged, blocks, numbered, sums
@@ -21,11 +21,12 @@ from lexforge.ranking.words import CAPITALS, CASES, SMALL, Words
 
 _DIMENSIONS = 32
 _EPOCHS = 2
-_LEARNING_RATE = 0.05
+_LEARNING_RATE = 0.07
 _BATCH = 1024
-_MOST_EXAMPLES = 300_000
+_MOST_EXAMPLES = 250_000
 _FEWEST_EXAMPLES = 2000
 _LEAST_FEATURE_COUNT = 8
+_AGREEING = ("Gender", "Case", "Number")
 
 
 class _Weights(NamedTuple):
@@ -40,24 +41,35 @@ def learn_contexts(
     """Sum up each word's contexts in `sample`, a frame from `word_contexts`, in one vector."""
     spellings = pl.concat([sample[name] for name in ("form", *NEIGHBOURS)]).unique().sort()
     tokens = Words(spellings.to_list())
-    places = sample.select(pl.col("form", *NEIGHBOURS).cast(pl.Enum(spellings)).to_physical())
-    word, *neighbours = places.to_numpy().astype(np.int64).T
+    numbers = sample.select(pl.col("form", *NEIGHBOURS).cast(pl.Enum(spellings)).to_physical())
+    word, neighbours = numbers["form"].to_numpy(), numbers.select(*NEIGHBOURS).to_numpy()
     cells = corpus.index.find(tokens.small.whole) * len(CASES) + tokens.cases
     known = _labels_by_cell(inventory, corpus, attested)
     as_spelt, in_small_letters = known[cells], known[cells - tokens.cases + SMALL]
-    opening = sample["opening"].to_numpy()
-    # A capital inside a sentence is a name's, even if the lexicon has only the common word.
-    allowed = (as_spelt[word] + in_small_letters[word].multiply(opening[:, None])).tocsr()
+    in_headline = (tokens.cases[word] == CAPITALS) & (tokens.cases[numbers["left1"]] == CAPITALS)
+    opening = sample["opening"].to_numpy() | in_headline
 
-    attributes = _attributes_by_label(inventory.labels)
-    features = _features(tokens, (as_spelt + in_small_letters).sign(), attributes, neighbours)
-    examples = np.flatnonzero(np.diff(allowed.indptr))[:_MOST_EXAMPLES]
+    # A capital inside a sentence is a name's, even if the lexicon has only the common word.
+    is_known = (as_spelt.sum(axis=1) > 0)[word] | (in_small_letters.sum(axis=1) > 0)[word] & opening
+    examples = np.flatnonzero(is_known)[:_MOST_EXAMPLES]
     if len(examples) < _FEWEST_EXAMPLES:
         return Contexts.empty(corpus)
-    in_headline = (tokens.cases[word] == CAPITALS) & (tokens.cases[neighbours[2]] == CAPITALS)
-    opening = opening | in_headline
-    weights = _fit(features[examples], allowed[examples], attributes)
-    return _by_word(cells[word], opening, features, weights, inventory.labels, corpus)
+    allowed = as_spelt[word[examples]] + in_small_letters[word[examples]] * opening[examples, None]
+
+    attributes = _attributes_by_label(inventory.labels)
+    of_token = _token_features(tokens, (as_spelt + in_small_letters).sign(), attributes)
+    by_position = [
+        of_token[:, np.bincount(each, minlength=len(tokens)) @ of_token >= _LEAST_FEATURE_COUNT]
+        for each in neighbours[examples].T
+    ]
+
+    def features(rows: Indices | slice) -> sparse.csr_array:
+        pairs = zip(by_position, neighbours[rows].T, strict=True)
+        return sparse.hstack([table[each] for table, each in pairs], "csr")
+
+    weights = _fit(features(examples), allowed.tocsr().sign(), attributes)
+    vectors = [features(block) @ weights.features for block in blocks(len(word), 50 * _BATCH)]
+    return _by_word(cells[word], opening, np.concatenate(vectors), weights, inventory, corpus)
 
 
 def _labels_by_cell(
@@ -66,109 +78,84 @@ def _labels_by_cell(
     """[word and letter case, label]: whether the lexicon reads the one as the other."""
     owners, items = inventory.readings.pairs(inventory.templates.form_readings[attested.forms])
     cells = (attested.words * len(CASES) + attested.cases)[owners]
-    return _indicator(
-        cells, inventory.reading_labels[items], corpus.counts.size, len(inventory.labels)
-    )
+    shape = corpus.counts.size, len(inventory.labels)
+    return _indicator(cells, inventory.reading_labels[items], *shape)
 
 
 def _attributes_by_label(labels: list[str]) -> sparse.csr_array:
-    """[label, attribute]. Labels share what they learn about "Case=dative"."""
-    stated = [label.split("|") for label in labels]
-    agreeing = [
-        [*each, " ".join(x for x in each if x.startswith(("Gender", "Case", "Number")))]
-        for each in stated
-    ]
-    names, columns = numbered(name for each in agreeing for name in each)
-    rows = Ragged(np.array(list(map(len, agreeing)))).rows
+    """[label, attribute]. Labels share what they learn about "Case=dative", and about agreement."""
+    parts = [label.split("|") for label in labels]
+    stated = [[*each, " ".join(x for x in each if x.startswith(_AGREEING))] for each in parts]
+    names, columns = numbered(name for each in stated for name in each)
+    rows = Ragged(np.array(list(map(len, stated)))).rows
     return _indicator(rows, columns, len(labels), len(names))
 
 
-def _features(
-    tokens: Words,
-    labels: sparse.csr_array,
-    attributes: sparse.csr_array,
-    neighbours: Sequence[Indices],
+def _token_features(
+    tokens: Words, labels: sparse.csr_array, attributes: sparse.csr_array
 ) -> sparse.csr_array:
-    """[context, feature]: each neighbour's word, ending, capitals, and what the lexicon says."""
+    """[token, feature]: its word, its endings, its capitals, and what the lexicon says of it."""
     every = np.arange(len(tokens))
-    label_sets = labels @ np.random.default_rng(0).random(labels.shape[1])
-    unknown_case = np.where(label_sets > 0, label_sets, -1) * len(CASES) + tokens.cases
-    facts = (tokens.small.whole, tokens.small.suffix(every, 2), tokens.cases, unknown_case)
+    label_set = labels @ np.random.default_rng(0).random(labels.shape[1])  # a number for each set
+    endings = (tokens.small.suffix(every, letters) for letters in (1, 2, 3))
     one_hot = [
         _indicator(every, np.unique(each, return_inverse=True)[1], len(tokens), len(tokens))
-        for each in facts
+        for each in (tokens.small.whole, *endings, tokens.cases, label_set + 1000 * tokens.cases)
     ]
-    shares = (labels @ attributes).multiply(1 / np.maximum(labels.sum(axis=1), 1)[:, None])
-    of_token = sparse.hstack([*one_hot, shares * 0.5], "csr", np.float32)
-    columns = []
-    for neighbour in neighbours:
-        times = np.bincount(neighbour, minlength=len(tokens)) @ of_token
-        columns.append(of_token[:, times >= _LEAST_FEATURE_COUNT][neighbour])
-    return sparse.hstack(columns, "csr")
+    shares = labels @ attributes / (2 * np.maximum(labels.sum(axis=1), 1))[:, None]
+    return sparse.hstack([*one_hot, shares], "csr", np.float32)
 
 
 def _fit(
     features: sparse.csr_array, allowed: sparse.csr_array, attributes: sparse.csr_array
 ) -> _Weights:
     """Adagrad on the logarithm of the probability of all allowed labels together."""
-    random = np.random.default_rng(0)
     inputs = np.zeros((features.shape[1], _DIMENSIONS), np.float32)
-    outputs = random.normal(0, 0.1, (attributes.shape[1], _DIMENSIONS)).astype(np.float32)
-    shares = (1 / np.diff(allowed.indptr)) @ allowed.sign() + 0.5
+    outputs = np.random.default_rng(0).standard_normal((attributes.shape[1], _DIMENSIONS), "f") / 10
+    shares = (1 / allowed.sum(axis=1)) @ allowed + 0.5
     biases = np.log(shares / shares.sum()).astype(np.float32)
-    squares = [np.full_like(each, 1e-2) for each in (inputs, outputs, biases)]
+    parameters = inputs, outputs, biases
+    squares = [np.ones_like(each) for each in parameters]
     for batch in blocks(features.shape[0], _BATCH) * _EPOCHS:
         context, right = features[batch], allowed[batch].tocoo()
         hidden, labels = context @ inputs, attributes @ outputs
-        errors = _softmax(hidden @ labels.T + biases)
-        posterior = errors[right.coords] + 1e-12
-        errors[right.coords] -= posterior / sums(right.row, posterior)[right.row]
-        used = np.unique(context.indices)
-        gradients = (
-            (used, context[:, used].T @ (errors @ labels)),
-            (np.arange(len(outputs)), attributes.T @ (errors.T @ hidden)),
-            (np.arange(len(biases)), errors.sum(axis=0)),
-        )
-        for weights, square, (rows, gradient) in zip(
-            (inputs, outputs, biases), squares, gradients, strict=True
-        ):
-            square[rows] += gradient**2
-            weights[rows] -= _LEARNING_RATE * gradient / np.sqrt(square[rows])
+        errors = softmax(hidden @ labels.T + biases, axis=1)
+        chances = errors[right.coords] + 1e-12
+        errors[right.coords] -= chances / sums(right.row, chances)[right.row]
+        gradients = context.T @ (errors @ labels), attributes.T @ (errors.T @ hidden), errors.sum(0)
+        for parameter, square, gradient in zip(parameters, squares, gradients, strict=True):
+            square += gradient**2
+            parameter -= _LEARNING_RATE * gradient / np.sqrt(square)
     return _Weights(inputs, attributes @ outputs, biases)
 
 
 def _by_word(
     cells: Indices,
     opening: Mask,
-    features: sparse.csr_array,
+    vectors: Floats,
     weights: _Weights,
-    labels: list[str],
+    inventory: Inventory,
     corpus: Corpus,
 ) -> Contexts:
+    """Average the `vectors` of each word's contexts."""
     seen, words, sizes = np.unique(cells, return_inverse=True, return_counts=True)
-    means = _indicator(words, np.arange(len(words)), len(seen), len(words))
-    vectors = ((means @ (features @ weights.features)) / sizes[:, None]).astype(np.float16)
-    prior = _softmax(weights.biases[None])[0]
+    totals = _indicator(words, np.arange(len(words)), len(seen), len(words)) @ vectors
+    means, prior = (totals / sizes[:, None]).astype(np.float16), softmax(weights.biases)
     normalisers = [
-        np.log(np.exp(vectors[block].astype(np.float32) @ weights.labels.T) @ prior)
+        np.log(np.exp(means[block].astype(np.float32) @ weights.labels.T) @ prior)
         for block in blocks(len(seen), _BATCH)
     ]
     rows = np.full(corpus.counts.size, len(seen), np.int32)
     rows[seen] = np.arange(len(seen))
     return Contexts(
         rows=rows.reshape(corpus.counts.shape),
-        sizes=np.append(sizes, 0).astype(np.int8),
-        inside=np.append(sums(words, ~opening), 0).astype(np.int8),
-        vectors=np.pad(vectors, [(0, 1), (0, 0)]),
+        sizes=np.append(sizes, 0).astype(np.int16),
+        inside=np.append(sums(words, ~opening) / sizes, 0).astype(np.float16),
+        vectors=np.pad(means, [(0, 1), (0, 0)]),
         normalisers=np.append(np.concatenate(normalisers), np.float32(0)),
-        labels=labels,
+        labels=inventory.labels,
         label_vectors=weights.labels,
     )
-
-
-def _softmax(scores: Floats) -> Floats:
-    weights = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 def _indicator(rows: Indices, columns: Indices, *shape: int) -> sparse.csr_array:

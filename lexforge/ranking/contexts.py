@@ -15,7 +15,7 @@ class Contexts:
 
     rows: Indices  # [word of the corpus, letter case]
     sizes: Counts  # how many contexts it has
-    inside: Counts  # and how many of them do not open a sentence
+    inside: Floats  # the share of them that do not open a sentence
     vectors: Floats
     normalisers: Floats
     labels: list[str]
@@ -23,8 +23,8 @@ class Contexts:
 
     @classmethod
     def empty(cls, corpus: Corpus) -> Self:
-        none, zeros = np.zeros(1, np.int8), np.zeros((1, 1), np.float32)
-        return cls(np.zeros(corpus.counts.shape, np.int8), none, none, zeros, zeros[0], [""], zeros)
+        rows, zeros = np.zeros(corpus.counts.shape, np.int8), np.zeros((1, 1), np.float32)
+        return cls(rows, np.zeros(1, np.int16), zeros[0], zeros, zeros[0], [""], zeros)
 
     def for_labels(self, labels: list[str]) -> Self:
         """The same for a later inventory. Contexts say nothing of a label that is new."""

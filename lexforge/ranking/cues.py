@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -16,22 +16,21 @@ from lexforge.ranking.words import SMALL, Words
 _LONGEST_PREFIX = 8
 _LONGEST_CORPUS_PREFIX = 4
 _SHORTEST_BASE = 4
+_TAGS = 24
 _CONTINUATIONS = 192
+_SMOOTHING = 20
+_ROOTS_AT_A_TIME = 10_000
 _LONGEST_CONTINUATION = 6
 
 
-class Derivation(NamedTuple):
-    """ "zapjevati" is "za-" and the base "pjevati", which suggests its aspect."""
-
-    base_lengths: Counts  # of the longest known lemma that ends this one, or 0
-    base_templates: Indices
-    cues: Hashes  # [lemma, cue]: facts by which tags are counted. All lemmas share the first.
-
-
-def derivation_of(
+def derivation_cues(
     lemmas: Words, inventory: Inventory, corpus: Corpus, known: HashIndex, templates: Indices
-) -> Derivation:
-    """`templates` are those of the `known` lemmas."""
+) -> Hashes:
+    """[lemma, cue]: facts by which tags are counted. All lemmas share the first.
+
+    "zapjevati" is "za-" and the base "pjevati", which suggests its aspect. `templates` are those
+    of the `known` lemmas.
+    """
     small, rows = lemmas.small, np.arange(len(lemmas))
     lengths = small.lengths[:, None] - np.arange(1, _LONGEST_PREFIX + 1)
     bases, long_enough = small.suffix(rows[:, None], lengths.clip(0)), lengths >= _SHORTEST_BASE
@@ -57,56 +56,57 @@ def derivation_of(
         combine(small.suffix(rows, 3), has_base | attested, np.minimum(small.lengths // 2, 6)),
         combine(small.suffix(rows, 5), has_base | attested),
     ]
-    numbered = combine(np.column_stack(cues), np.arange(len(cues)))
-    return Derivation(lengths[rows, cut] * has_base, template, numbered)
+    return combine(np.column_stack(cues), np.arange(len(cues)))
 
 
 @dataclass(frozen=True)
-class Continuations:
-    """What follows roots in the corpus. "-ov" suggests a person, and "-nje" an imperfective."""
+class CommonCues:
+    """The commonest tags and continuations. A model's features are numbered by them.
 
-    texts: list[str]
-    # The logarithm of how much likelier each is after a root of some group than after any root.
-    by_class: Floats
-    by_kind: Floats
+    A continuation is what follows a root in the corpus, be it inflection or derivation: "-ov"
+    suggests a person, and "-nje" an imperfective verb.
+    """
 
-    @cached_property
-    def hashed(self) -> HashedStrings:
-        return HashedStrings(self.texts)
+    tags: Hashes
+    continuations: list[str]
 
-    @staticmethod
-    def seen(texts: list[str], roots: Words, corpus: Corpus) -> Mask:
-        """[root, continuation]: whether the corpus has the two as one word."""
-        hashed, every = HashedStrings(texts), np.arange(len(texts))
-        found = np.zeros((len(roots), len(texts)), bool)
-        for block in blocks(len(roots), 10_000):
-            words = corpus.index.find(hashed.join(roots.small.whole[block, None], every))
+    @classmethod
+    def of(cls, inventory: Inventory, forms: list[str]) -> Self:
+        parts = inventory.templates.tag_parts[inventory.lexeme_templates]
+        tags, uses = np.unique(parts[parts > 0], return_counts=True)
+        words, roots = Words(forms).small, inventory.lexeme_roots.small
+        known = HashIndex(np.unique(roots.whole[roots.lengths >= _SHORTEST_BASE]))
+        found: Counter[str] = Counter()
+        for letters in range(_LONGEST_CONTINUATION + 1):
+            heads = words.part(np.arange(len(forms)), 0, (words.lengths - letters).clip(0))
+            rows = np.flatnonzero(known.find(heads) != len(known)).tolist()
+            found.update(forms[row][len(forms[row]) - letters :].lower() for row in rows)
+        commonest = tags[np.argsort(-uses, kind="stable")[:_TAGS]]
+        return cls(commonest, [text for text, _ in found.most_common(_CONTINUATIONS)])
+
+    def continued(self, roots: Hashes) -> Hashes:
+        """[root, continuation]: the two as one word."""
+        return self._hashed.join(roots[:, None], np.arange(len(self.continuations)))
+
+    def attested(self, roots: Words, corpus: Corpus) -> Mask:
+        """[root, continuation]: whether the corpus has that word."""
+        found = np.zeros((len(roots), len(self.continuations)), bool)
+        for block in blocks(len(roots), _ROOTS_AT_A_TIME):
+            words = corpus.index.find(self.continued(roots.small.whole[block]))
             found[block] = corpus.counts[words, roots.cases[block, None]] > 0
         return found
 
-    @classmethod
-    def counted(cls, texts: list[str], seen: Mask, inventory: Inventory, among: Mask) -> Self:
-        lexemes, columns = np.nonzero(seen & among[:, None])
-
-        def shares(groups: Indices, size: int, prior: Floats) -> Floats:
-            cells = groups[lexemes].astype(np.int64) * len(texts) + columns
-            counts = np.bincount(cells, minlength=size * len(texts)).reshape(size, len(texts))
-            return np.asarray((counts + 20 * prior) / (counts.sum(axis=1, keepdims=True) + 20))
-
-        usual = (np.bincount(columns, minlength=len(texts)) + 1) / (len(columns) + len(texts))
-        by_class = shares(inventory.lexeme_classes, len(inventory.classes.ids), usual)
-        kinds = inventory.templates.kinds[inventory.lexeme_templates]
-        by_kind = shares(kinds, len(inventory.kinds), usual)
-        return cls(texts, *(np.log(x / usual).astype(np.float32) for x in (by_class, by_kind)))
+    @cached_property
+    def _hashed(self) -> HashedStrings:
+        return HashedStrings(self.continuations)
 
 
-def common_continuations(roots: Words, forms: list[str]) -> list[str]:
-    """What most often follows a known root in these forms, be it inflection or derivation."""
-    words = Words(forms).small
-    known = HashIndex(np.unique(roots.small.whole[roots.small.lengths >= _SHORTEST_BASE]))
-    found: Counter[str] = Counter()
-    for letters in range(_LONGEST_CONTINUATION + 1):
-        heads = words.part(np.arange(len(forms)), 0, (words.lengths - letters).clip(0))
-        rows = np.flatnonzero(known.find(heads) != len(known)).tolist()
-        found.update(forms[row][len(forms[row]) - letters :].lower() for row in rows)
-    return [text for text, _ in found.most_common(_CONTINUATIONS)]
+def continuation_lift(attested: Mask, groups: Indices, group_count: int) -> Floats:
+    """[group, continuation]: the log of how much likelier it is after the group's roots."""
+    roots, columns = np.nonzero(attested)
+    width = attested.shape[1]
+    cells = groups[roots].astype(np.int64) * width + columns
+    counts = np.bincount(cells, minlength=group_count * width).reshape(group_count, width)
+    usual = (counts.sum(axis=0) + 1) / (len(columns) + width)
+    shares = (counts + _SMOOTHING * usual) / (counts.sum(axis=1, keepdims=True) + _SMOOTHING)
+    return np.asarray(np.log(shares / usual), np.float32)

@@ -135,7 +135,7 @@ def threshold_for(
 
 def _folds(ranker: Ranker) -> list[_Fold]:
     """A ranker without trees has learnt from no fold, so all of them serve."""
-    counter = LexemeCounter(ranker.inventory, ranker.corpus, ranker.statistics.continuations.texts)
+    counter = LexemeCounter(ranker.inventory, ranker.corpus, ranker.statistics.cues)
     folds = [TEST_FOLD] if ranker.model.classes.trees else range(FOLDS)
     return [
         _Fold(

@@ -15,7 +15,7 @@ from lexforge.ranking.statistics import Knowledge, LexemeCounter
 from lexforge.ranking.words import CAPITALISED, SMALL, Words
 
 FOLDS = 10
-_HEAD_SHARE = 0.45  # asked about by their commonest form, as in the queue
+_HEAD_SHARE = 0.55  # asked about by their commonest form, as in the queue
 _UNATTESTED_SHARE = 0.06  # typed by someone, and not in the corpus
 _NAMESAKE_SHARE = 0.8
 _RESPELLINGS = (str, lambda word: word[:1].upper() + word[1:], str.upper)
@@ -97,8 +97,7 @@ def _examples(
     counts = knowledge.corpus.counts[words] * (knowledge.statistics.expected[words] == 0)
     counts *= np.arange(counts.shape[1]) >= own_cases[:, None]
     # A capital inside a sentence belongs to a name that is spelt like the word: Jarecki, jarecki.
-    seen = knowledge.contexts.rows[words, CAPITALISED]
-    inside = knowledge.contexts.inside[seen] / np.maximum(knowledge.contexts.sizes[seen], 1)
+    inside = knowledge.contexts.inside[knowledge.contexts.rows[words, CAPITALISED]]
     counts[:, CAPITALISED] *= np.where(own_cases == SMALL, 1 - _NAMESAKE_SHARE * inside, 1)
     forms, cases = np.nonzero(counts)
     owners, counts = owners[forms], counts[forms, cases]
@@ -141,6 +140,5 @@ class AnswerKey:
 
     def has(self, roots: Words, root: Indices, classes: Indices, ids: Hashes) -> Mask:
         """Whether the lexicon has each lemma with this word class, class, tagging or table."""
-        affixes = self._inventory.classes.lemma_affixes[classes]
-        lemmas = self._inventory.affixes.endings.join(roots.exact.whole[root], affixes)
+        lemmas = self._inventory.lemma_hashes(roots, root, classes)
         return self._truths[combine(lemmas, ids)][:, 0] > 0

@@ -54,7 +54,7 @@ class Classes:
 
     ids: Hashes
     word_classes: list[str]
-    closed: Mask  # a pronoun, say: no new word is one
+    closed: Mask  # of function words, which are seldom new
     lemma_slots: Indices
     slot_counts: Counts
     slot_affixes: Indices  # by slot
@@ -62,6 +62,11 @@ class Classes:
     @cached_property
     def slots(self) -> Ragged:
         return Ragged(self.slot_counts)
+
+    @cached_property
+    def complete(self) -> Mask:
+        """A lexicon may lack a conjunction such as "negoli", but not a pronoun that inflects."""
+        return np.asarray(self.closed & (self.slot_counts > 1))
 
     @cached_property
     def lemma_affixes(self) -> Indices:
@@ -141,7 +146,7 @@ class Inventory:
 
     @cached_property
     def lexeme_templates(self) -> Indices:
-        return self.every_template[self.every_template != UNUSABLE]
+        return np.asarray(self.every_template[self.every_template != UNUSABLE])
 
     @cached_property
     def lexeme_classes(self) -> Indices:
@@ -164,6 +169,10 @@ class Inventory:
     def lemmas_of(self, roots: Words, rows: Indices, classes: Indices) -> list[str]:
         pairs = zip(self.classes.lemma_affixes[classes].tolist(), rows.tolist(), strict=True)
         return [self.affixes.spell(affix, roots.texts[row]) for affix, row in pairs]
+
+    def lemma_hashes(self, roots: Words, rows: Indices, classes: Indices) -> Hashes:
+        affixes = self.classes.lemma_affixes[classes]
+        return self.affixes.endings.join(roots.exact.whole[rows], affixes)
 
     def spell_all(self, template: int, root: str) -> list[str]:
         forms = self.templates.forms.items_of(np.array([template]))

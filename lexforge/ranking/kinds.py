@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from lexforge.lexicon import Entry
+from lexforge.lexicon import Lexicon
 from lexforge.lexicon.model import word_class_of
 from lexforge.lexicon.retagging import Retagging
 from lexforge.lexicon.templates import Template
@@ -24,6 +24,7 @@ FEATURES: dict[str, Attributes] = {
     "inanimate": {"Animate": "no"},
     "perfective": {"Aspect": "perfective"},
     "imperfective": {"Aspect": "progressive"},
+    "abbreviation": {CATEGORY: "abbreviation"},
 }
 _ANIMACY_OF_NAMES = {"given name": "yes", "surname": "yes", "place": "no", "organisation": "no"}
 _INFLECTIONAL = {"Case", "Number", "VForm", "Person", "Definiteness", "Tense", "Transitivity"}
@@ -99,10 +100,10 @@ def name_kinds(kind: Kind, among: Collection[Kind], *, inflects: bool) -> list[K
     ]
 
 
-def retagged(template: Template, old: Kind, new: Kind) -> Template:
-    """The same inflection for a word of another kind."""
-
-    def changed(entry: Entry) -> Entry:
-        return entry._replace(paradigm=Retagging(entry.paradigm, old.tags, new.tags).name)
-
-    return Template(template.lemma, word_class_of(new.tags), tuple(map(changed, template.entries)))
+def retagged(template: Template, old: Kind, new: Kind, lexicon: Lexicon) -> Template:
+    """The inflection of a template's first entry, for a word of another kind."""
+    entry = template.entries[0]
+    entry = entry._replace(paradigm=Retagging(entry.paradigm, old.tags, new.tags).name)
+    template = Template(template.lemma, word_class_of(new.tags), (entry,))
+    lemmas = [row.lemma for row in template.rows(lexicon)] or [template.lemma]
+    return template if template.lemma in lemmas else template._replace(lemma=lemmas[0])

@@ -1,18 +1,18 @@
 """Rules propose: each root and inflection class that makes a word, shortlisted by its ending."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from lexforge.learning.arrays import Floats, Indices, Mask, Ragged, Scores, numbered
-from lexforge.learning.hashing import combine
+from lexforge.learning.hashing import HashedStrings, combine
 from lexforge.ranking.inventory import OPTIONAL, Inventory
 from lexforge.ranking.records import Hints
-from lexforge.ranking.statistics import LONGEST_END, OPTIONAL_SHARE, Knowledge, ending_key
+from lexforge.ranking.statistics import LONGEST_END, Knowledge, ending_key
 from lexforge.ranking.words import CAPITALISED, SMALL, Words, readings_of_capitals
 
-_SHORTLIST = 50
+_SHORTLIST = 60
 _ENDING_LENGTHS = 9
 _SMOOTHING = 1.5
 _RESPELT_SHARE = 0.2  # how often a capital is only the sentence's
@@ -30,10 +30,9 @@ class Proposals(NamedTuple):
     slot: Indices  # where the word stands in the class, or OPTIONAL
     by_ending: Scores  # [proposal, n]: log probabilities, given the word's last n letters
     lexemes: Floats  # [proposal, n]: how many of the class share the root's last n letters
-    lent: Floats  # the same for the common words that a name can inflect like
 
-    def take(self, rows: Indices | Mask) -> Self:
-        return self._make(column[rows] for column in self)
+    def take(self, rows: Indices | Mask) -> "Proposals":
+        return Proposals._make(column[rows] for column in self)
 
 
 def propose(
@@ -50,27 +49,22 @@ def propose(
     _, kept = np.unique(root * len(inventory.classes.ids) + classes, return_index=True)
     kept = kept[_allowed(knowledge, roots, root[kept], classes[kept], hints)]
     if hints and hints.is_lemma:
-        affixes = inventory.classes.lemma_affixes[classes[kept]].tolist()
-        lemmas = map(inventory.affixes.spell, affixes, (roots.texts[each] for each in root[kept]))
-        own = zip(lemmas, cuts.words[cut[kept]].tolist(), strict=True)
-        kept = kept[np.array([lemma == words[word] for lemma, word in own], bool)]
+        lemmas = inventory.lemma_hashes(roots, root[kept], classes[kept])
+        kept = kept[lemmas == HashedStrings(words).whole[cuts.words[cut[kept]]]]
     if inventory.mutations.paradigms:
         asked = [words[word] for word in cuts.words[cut[kept]].tolist()]
         kept = kept[_begin_alike(knowledge, roots, root[kept], classes[kept], asked)]
     cut, root, classes = cut[kept], root[kept], classes[kept]
     word, slot = cuts.words[cut], statistics.parses.slots[parse[kept]]
 
-    shares = np.where(slot == OPTIONAL, OPTIONAL_SHARE, statistics.slot_shares[slot] + 0.003)
+    shares = statistics.share_of(slot) + 0.003 * (slot != OPTIONAL)
     shares = (shares * np.where(cuts.respelt[cut], _RESPELT_SHARE, 1)).astype(np.float32)
     own = _lexemes_by_ending(knowledge, roots, root, classes, roots.cases[root])
-    lent, names = np.zeros_like(own), np.flatnonzero(roots.cases[root] == CAPITALISED)
-    names = names[statistics.lenders[classes[names]] != classes[names]]
-    lenders = statistics.lenders[classes[names]]
-    lent[names] = _lexemes_by_ending(knowledge, roots, root[names], lenders, np.zeros_like(names))
+    lent = _lenders_by_ending(knowledge, roots, root, classes)
     affix_lengths = inventory.affixes.endings.lengths[cuts.affixes[cut]]
     by_word = Ragged.of_rows(word)
     by_ending = _by_ending(own + _LENT_SHARE * lent, shares, affix_lengths, by_word)
-    proposals = Proposals(word, root, classes, slot, by_ending, own, lent)
+    proposals = Proposals(word, root, classes, slot, by_ending, own)
     # Long endings are sharp but easily misled, so a shorter one has its say.
     return proposals.take(by_word.best(by_ending[:, 2] + by_ending[:, -1], _SHORTLIST)), roots
 
@@ -126,12 +120,12 @@ def _allowed(
     knowledge: Knowledge, roots: Words, root: Indices, classes: Indices, hints: Hints | None
 ) -> Mask:
     inventory, statistics = knowledge.inventory, knowledge.statistics
-    only_lent = (statistics.class_uses == 0) & (
-        statistics.lenders != np.arange(len(statistics.lenders))
-    )
-    allowed = ~only_lent[classes] | (roots.cases[root] != SMALL)
+    is_borrowed = (statistics.class_uses == 0) & inventory.templates.is_retagged[
+        statistics.retagged
+    ]
+    allowed = ~is_borrowed[classes] | (roots.cases[root] != SMALL)
     if not (hints and hints.word_class):
-        allowed &= ~inventory.classes.closed[classes]
+        allowed &= ~inventory.classes.complete[classes]
     if hints:
         lemma_affixes, word_classes = (
             inventory.classes.lemma_affixes,
@@ -206,6 +200,22 @@ def _lexemes_by_ending(
         keys = ending_key(ids, cases[alive], endings[root[alive], letters])
         counts[alive, letters] = found = knowledge.lexeme_counts(keys)
         alive = alive[(found > 0) & (roots.small.lengths[root[alive]] > letters)]
+    return counts
+
+
+def _lenders_by_ending(
+    knowledge: Knowledge, roots: Words, root: Indices, classes: Indices
+) -> Floats:
+    """The same for a name, among the common words from which its class is retagged."""
+    templates, retagged = knowledge.inventory.templates, knowledge.statistics.retagged[classes]
+    names = np.flatnonzero((roots.cases[root] == CAPITALISED) & templates.is_retagged[retagged])
+    origins, lengths = templates.origins[retagged[names]], templates.hashed_root_ends.lengths
+    # Kowalska's forms share "Kowalsk", but those of the whole adjective only "kowals".
+    surplus = (lengths[retagged[names]] - lengths[origins]).clip(0)
+    pairs, rows = numbered(zip(root[names].tolist(), surplus.tolist(), strict=True))
+    stems = Words([roots.texts[row][: -cut or None] for row, cut in pairs])
+    counts, small = np.zeros((len(root), LONGEST_END + 1), np.float32), np.full(len(names), SMALL)
+    counts[names] = _lexemes_by_ending(knowledge, stems, rows, templates.classes[origins], small)
     return counts
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, islice, repeat
+from itertools import compress, groupby, islice, repeat
 
 import numpy as np
 
@@ -70,6 +70,18 @@ class Ranker:
             self._check(shared)
             while batch := [word for word, _ in islice(alike, WORDS_AT_A_TIME)]:
                 yield from self._explain(batch, self._rank(batch, top, shared))
+
+    def as_abbreviations(self, words: Sequence[str], top: int = 5) -> list[Prediction]:
+        """For words that stand before a full stop: abbreviations first, then other candidates."""
+        inventory, hints = self.inventory, Hints(features=frozenset({"abbreviation"}))
+        abbreviates = np.array(["abbreviation" in each for each in inventory.templates.features])
+        known = list(compress(inventory.lemmas, abbreviates[inventory.lexeme_templates]))
+        stop = "." * (2 * sum(lemma.endswith(".") for lemma in known) > len(known))
+        found = self.predictions((word.removesuffix(".") + stop for word in words), 1, hints)
+        return [
+            _led_by(first.candidates, rest, top)
+            for first, rest in zip(found, self.predictions(words, top), strict=True)
+        ]
 
     def likeliest_forms(self, words: Sequence[str]) -> list[list[str]]:
         """The forms of each word's first candidate, if it has one."""
@@ -170,3 +182,13 @@ class Ranker:
         return frozenset(
             filter(str.isalpha, set("".join([*self.inventory.lemmas, *endings]).lower()))
         )
+
+
+def _led_by(leaders: tuple[Candidate, ...], rest: Prediction, top: int) -> Prediction:
+    """Triage's word against the ranker's: each has half of the probability."""
+    if not leaders or leaders[0].lexeme in [each.lexeme for each in rest.candidates[:1]]:
+        return rest
+    others = (each for each in rest.candidates if each.lexeme != leaders[0].lexeme)
+    halved = (each._replace(probability=each.probability / 2) for each in others)
+    candidates = (leaders[0]._replace(probability=0.5), *halved)[:top]
+    return rest._replace(candidates=candidates, no_fit=rest.no_fit / 2)

@@ -3,7 +3,7 @@
 import json
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from lexforge.ranking.ranker import Ranker
 
 _KIND = "ranker"
 # Features and weights belong together, so any change to either needs a new number.
-_FORMAT = 6
+_FORMAT = 8
 _JSON = "json"
 
 
@@ -46,7 +46,8 @@ def _take_apart(value: Any, name: str, parts: SavedModel) -> None:
 def _put_together(kind: Any, name: str, values: dict[str, Any]) -> Any:
     if name in values:
         return values[name]
-    if not (isinstance(kind, type) and is_dataclass(kind)):
-        raise KeyError(name)
-    types = get_type_hints(kind).items()
-    return kind(**{field: _put_together(each, f"{name}.{field}", values) for field, each in types})
+    for record in (kind, *get_args(kind)):
+        if isinstance(record, type) and is_dataclass(record):
+            types = get_type_hints(record).items()
+            return record(**{n: _put_together(each, f"{name}.{n}", values) for n, each in types})
+    raise KeyError(name)

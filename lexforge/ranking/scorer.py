@@ -1,5 +1,6 @@
-"""Boosted trees that choose one row of a list, or none."""
+"""Choosing one row of a list, or none: a small network, whose errors boosted trees correct."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,10 +13,14 @@ from lexforge.learning.arrays import Counts, Floats, Mask, Ragged, Scores
 if TYPE_CHECKING:
     from lightgbm import Booster
 
-_ODDS_OF_SOME_ROW = 10.0  # against none, before anything is learnt
+_ODDS_OF_SOME_ROW = 10.0  # against none, before the trees have their say
+_PRIOR_SHARE = 0.01  # keeps in sight what no example was like, such as a new paradigm
 _FEWEST_SOLVED = 300
-_SETTINGS = {
-    "learning_rate": 0.12,
+_HIDDEN_UNITS = 96
+_EPOCHS = 5
+_NETWORK_WEIGHT = 0.55  # against the prior, which carries over better to words unlike the lexicon's
+_TREE_SETTINGS = {
+    "learning_rate": 0.1,
     "num_leaves": 48,
     "min_sum_hessian_in_leaf": 5,
     "lambda_l2": 10,
@@ -47,15 +52,54 @@ class Labelled(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scorer:
-    trees: str = ""  # LightGBM's text. With none, the prior stands.
+class Perceptron:
+    """The weights of scikit-learn's `MLPClassifier`, with the scaling of its input taken in."""
+
+    hidden: Floats
+    hidden_biases: Floats
+    output: Floats
+    output_bias: float
 
     @classmethod
-    def fitted(cls, examples: Sequence[Labelled], rounds: int) -> Self:
-        """Minimise the softmax loss, so that scores are probabilities with no calibration."""
+    def fitted(cls, features: Floats, right: Mask) -> Self:
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.neural_network import MLPClassifier
+        from sklearn.preprocessing import StandardScaler
+
+        scaler = StandardScaler().fit(features[:: len(features) // 100_000 + 1])
+        network = MLPClassifier(
+            (_HIDDEN_UNITS,),
+            batch_size=512,
+            learning_rate_init=0.003,
+            max_iter=_EPOCHS,
+            random_state=0,
+        )
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            network.fit(scaler.transform(features), right)
+        (hidden, output), (biases, bias) = network.coefs_, network.intercepts_
+        hidden = (hidden / scaler.scale_[:, None]).astype(np.float32)
+        biases = (biases - scaler.mean_ @ hidden).astype(np.float32)
+        return cls(hidden, biases, output[:, 0], float(bias[0]))
+
+    def scores(self, features: Floats) -> Scores:
+        """The logarithm of each row's chance of being right."""
+        odds = np.maximum(features @ self.hidden + self.hidden_biases, 0) @ self.output
+        return np.asarray(-np.logaddexp(0, -odds - self.output_bias))
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """With too little to learn from, it has neither part, and the prior stands."""
+
+    network: Perceptron | None = None
+    trees: str = ""  # LightGBM's text
+
+    @classmethod
+    def fitted(cls, examples: Sequence[Labelled], trees: int) -> Self:
+        """The trees minimise the softmax loss, so scores are probabilities with no calibration."""
         lists = Ragged(np.concatenate([each.choices.lengths for each in examples]))
         right = np.concatenate([each.right for each in examples])
-        if len(np.unique(lists.rows[right])) < _FEWEST_SOLVED:
+        if len(np.unique(lists.rows[right])) < _FEWEST_SOLVED or right.all():
             return cls()
         import lightgbm
 
@@ -64,23 +108,30 @@ class Scorer:
             wanted = chances * right / (lists.reduce(np.add, chances * right) + 1e-30)
             return chances - wanted, chances * (1 - chances)
 
-        start = np.concatenate([each.choices.prior for each in examples]) + np.log(
-            _ODDS_OF_SOME_ROW
-        )
-        features = [each.choices.features for each in examples if len(each.right)]
+        features = np.concatenate([each.choices.features for each in examples])
+        first = cls(Perceptron.fitted(features, right))
+        start = np.concatenate([first._start(each.choices) for each in examples])
         data = lightgbm.Dataset(
             features, right, init_score=start, feature_name=examples[0].choices.names
         )
-        return cls(
-            lightgbm.train(_SETTINGS | {"objective": gradient}, data, rounds).model_to_string()
-        )
+        booster = lightgbm.train(_TREE_SETTINGS | {"objective": gradient}, data, trees)
+        return cls(first.network, booster.model_to_string())
 
     def chances(self, choices: Choices) -> Floats:
         """For each row. What a list's do not sum to is the chance that none is right."""
-        scores = choices.prior + np.log(_ODDS_OF_SOME_ROW)
+        scores = self._start(choices)
         if self.trees and len(scores):
             scores = scores + self._booster.predict(choices.features, raw_score=True, num_threads=1)
-        return _chances(Ragged(choices.lengths), scores)
+        learnt = _chances(Ragged(choices.lengths), scores)
+        return np.asarray(learnt + _PRIOR_SHARE * (np.exp(choices.prior) - learnt))
+
+    def _start(self, choices: Choices) -> Scores:
+        scores = choices.prior
+        if self.network:
+            scores = scores + _NETWORK_WEIGHT * (self.network.scores(choices.features) - scores)
+        return np.asarray(
+            np.log(Ragged(choices.lengths).softmax(scores) * _ODDS_OF_SOME_ROW + 1e-9)
+        )
 
     @cached_property
     def _booster(self) -> "Booster":

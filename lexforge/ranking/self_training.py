@@ -27,9 +27,11 @@ _FEWEST_FORMS = 2
 
 def sure_lexemes(knowledge: Knowledge, forms: Sequence[str]) -> Pool:
     """Unknown lexemes whose lemma is beyond doubt. `forms` are the corpus's, commonest first."""
-    inventory, corpus, _, statistics = knowledge
+    inventory, corpus, contexts, statistics = knowledge
     words = Words([form for form in forms if len(form) >= _SHORTEST_WORD])
-    unknown = knowledge.is_unknown(words)
+    # Without its sentences, as in a frequency list, the prior is too often wrong to teach.
+    in_text = contexts.sizes[contexts.rows[corpus.index.find(words.small.whole), words.cases]] > 0
+    unknown = knowledge.is_unknown(words) & in_text
     asked = [
         words.texts[row]
         for group in (words.cases == SMALL, words.cases != SMALL)

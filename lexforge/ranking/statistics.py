@@ -9,13 +9,13 @@ from lexforge.learning.arrays import Counts, Floats, Hashes, Indices, Mask, sums
 from lexforge.learning.hashing import CountTable, HashIndex, combine
 from lexforge.ranking.contexts import Contexts
 from lexforge.ranking.corpus import Corpus, attested_forms
-from lexforge.ranking.cues import Continuations, Derivation, derivation_of
+from lexforge.ranking.cues import CommonCues, continuation_lift, derivation_cues
 from lexforge.ranking.inventory import OPTIONAL, Inventory
 from lexforge.ranking.words import CAPITALISED, CAPITALS, CASES, SMALL, Words
 
 LONGEST_END = 8  # letters of a root
 LONGEST_LEMMA_END = 12
-OPTIONAL_SHARE = 0.001  # of a lexeme's tokens, for each comparative or possessive
+_OPTIONAL_SHARE = 0.001  # of a lexeme's tokens, for each comparative or possessive
 # A class's own lexemes outweigh what its labels suggest once there are more than this many.
 _LABEL_PRIOR = 2.0
 # And all forms are equally likely until the corpus has shown about this many lexemes.
@@ -47,7 +47,7 @@ class Statistics:
     template_uses: Counts
     class_uses: Counts
     usual_templates: Indices  # by class
-    lenders: Indices  # by class: the class of common words from which its names are retagged
+    retagged: Indices  # by class: the retagged template whose origin has most lexemes, if any
     mean_frequency: Floats  # by class: the mean logarithm of its lexemes' counts
     parses: Parses
     slot_labels: SlotLabels
@@ -57,7 +57,12 @@ class Statistics:
     lexemes: CountTable  # by each `ending_key` that they have, and by each cue with each tag
     lemma_index: HashIndex  # known lemmas in small letters
     lemma_templates: Indices  # the commonest homonym's, and at last -1
-    continuations: Continuations
+    cues: CommonCues
+    continuations_by_class: Floats  # see `continuation_lift`
+    continuations_by_kind: Floats
+
+    def share_of(self, slots: Indices) -> Floats:
+        return _share_of(slots, self.slot_shares)
 
 
 class Knowledge(NamedTuple):
@@ -70,7 +75,8 @@ class Knowledge(NamedTuple):
 
     def is_unknown(self, words: Words) -> Mask:
         """Whether no lexeme accounts for each word's occurrences in the corpus."""
-        return self.statistics.expected[self.corpus.index.find(words.small.whole), words.cases] == 0
+        rows = self.corpus.index.find(words.small.whole)
+        return np.asarray(self.statistics.expected[rows, words.cases] == 0)
 
     def lexeme_counts(self, keys: Hashes) -> Floats:
         return self.statistics.lexemes[keys][..., 0].astype(np.float32)
@@ -84,7 +90,7 @@ def ending_key(group: Hashes, cases: Indices, endings: Hashes) -> Hashes:
 class LexemeCounter:
     """Counts statistics over all lexemes or, for training, over some of them."""
 
-    def __init__(self, inventory: Inventory, corpus: Corpus, continuations: list[str]) -> None:
+    def __init__(self, inventory: Inventory, corpus: Corpus, cues: CommonCues) -> None:
         self.inventory, self.corpus = inventory, corpus
         self.attested = attested_forms(
             inventory, corpus, inventory.lexeme_roots, inventory.lexeme_templates
@@ -92,12 +98,11 @@ class LexemeCounter:
         self._lemmas = Words(inventory.lemmas)
         every = np.ones(len(inventory.lemmas), bool)
         self._frequency = self._own_tokens(every)[1]
-        derivation = derivation_of(self._lemmas, inventory, corpus, *self._lemma_table(every))
+        derivation = derivation_cues(self._lemmas, inventory, corpus, *self._lemma_table(every))
         owners, keys = map(np.concatenate, zip(*self._keys(derivation), strict=True))
         distinct, self._key_rows = np.unique(keys, return_inverse=True)
         self._key_owners, self._key_index = owners, HashIndex(distinct)
-        self._continuations = continuations
-        self._continued = Continuations.seen(continuations, inventory.lexeme_roots, corpus)
+        self._cues, self._continued = cues, cues.attested(inventory.lexeme_roots, corpus)
 
     def count(self, among: Mask | None = None) -> Statistics:
         inventory, templates = self.inventory, self.inventory.templates
@@ -111,16 +116,19 @@ class LexemeCounter:
         own, totals = self._own_tokens(among)
         slot_labels, label_frequency, shares = self._slot_shares(own, totals, uses)
         lent = uses[templates.origins] * templates.is_retagged
-        lenders = templates.origins[templates.by_class.best(lent.astype(float), 1)]
         keys = np.bincount(
             self._key_rows[among[self._key_owners]], minlength=len(self._key_index) + 1
+        )
+        continued, kinds = (
+            self._continued[among],
+            templates.kinds[inventory.lexeme_templates[among]],
         )
         return Statistics(
             available=available,
             template_uses=uses,
             class_uses=class_uses,
             usual_templates=templates.by_class.best(uses + lent / (lent + 1), 1),
-            lenders=templates.classes[lenders],
+            retagged=templates.by_class.best(lent.astype(float), 1),
             mean_frequency=sums(classes, np.log1p(totals[among]), class_count)
             / np.maximum(class_uses, 1),
             parses=self._parses(available),
@@ -131,12 +139,12 @@ class LexemeCounter:
             lexemes=CountTable(self._key_index, keys.astype(np.int32)[:, None]),
             lemma_index=(lemma_table := self._lemma_table(among))[0],
             lemma_templates=lemma_table[1],
-            continuations=Continuations.counted(
-                self._continuations, self._continued, inventory, among
-            ),
+            cues=self._cues,
+            continuations_by_class=continuation_lift(continued, classes, class_count),
+            continuations_by_kind=continuation_lift(continued, kinds, len(inventory.kinds)),
         )
 
-    def _keys(self, derivation: Derivation) -> list[tuple[Indices, Hashes]]:
+    def _keys(self, derivation: Hashes) -> list[tuple[Indices, Hashes]]:
         """Pairs of a lexeme and a key under which it is counted."""
         inventory, roots = self.inventory, self.inventory.lexeme_roots
         templates, used = inventory.templates, inventory.lexeme_templates
@@ -147,7 +155,7 @@ class LexemeCounter:
             templates.table_ids[used],
         )
         by_lemma = word_classes, np.zeros_like(word_classes)
-        found = []
+        found: list[tuple[Indices, Hashes]] = []
         for words, longest, groups in (
             (roots, LONGEST_END, by_root),
             (self._lemmas, LONGEST_LEMMA_END, by_lemma),
@@ -157,9 +165,7 @@ class LexemeCounter:
             found += [(owners, ending_key(x[owners], roots.cases[owners], endings)) for x in groups]
         tags = np.column_stack([word_classes, templates.tag_parts[used]])
         owners, places = np.nonzero(tags)
-        return found + [
-            (owners, combine(tags[owners, places], x[owners])) for x in derivation.cues.T
-        ]
+        return found + [(owners, combine(tags[owners, places], x[owners])) for x in derivation.T]
 
     def _lemma_table(self, among: Mask) -> tuple[HashIndex, Indices]:
         commonest_first = np.flatnonzero(among)[np.argsort(-self._frequency[among], kind="stable")]
@@ -196,7 +202,7 @@ class LexemeCounter:
     def _expected(self, among: Mask, own: Floats, totals: Floats, slot_shares: Floats) -> Floats:
         lexemes, forms, words, cases, _ = self.attested
         slots = self.inventory.templates.form_slots[forms]
-        shares = np.where(slots == OPTIONAL, OPTIONAL_SHARE, slot_shares[slots])
+        shares = _share_of(slots, slot_shares)
         # A form is expected from the lexeme's other forms, or an unknown homograph would hide.
         rate = (totals[lexemes] - own + 1) / np.maximum(1 - shares, 0.1)
         tokens = np.where(shares > 0.99, own + 1, rate) * shares * among[lexemes]
@@ -241,3 +247,7 @@ class LexemeCounter:
             np.bincount(slot[kept], minlength=size), label[kept], part[kept].astype(np.float32)
         )
         return labels, frequency, shares.astype(np.float32)
+
+
+def _share_of(slots: Indices, slot_shares: Floats) -> Floats:
+    return np.where(slots == OPTIONAL, _OPTIONAL_SHARE, slot_shares[slots])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexforge import progress
-from lexforge.learning.arrays import Indices, Mask, sums
+from lexforge.learning.arrays import Floats, Indices, Mask, sums
 from lexforge.ranking.choices import class_choices, table_choices
 from lexforge.ranking.contexts import Contexts
 from lexforge.ranking.examples import FOLDS, AnswerKey, Examples, Pool, folds_of, queue_like_forms
@@ -23,13 +23,13 @@ from lexforge.ranking.words import SMALL
 
 FEWEST_LEXEMES = 1000
 TEST_FOLD = 0  # never learnt from
-_LEXICON_EXAMPLES = 40_000
-_CORPUS_EXAMPLES = 16_000
-_MOST_PER_LEXEME = 4
-_NAME_SHARE = 0.3
+_EXAMPLES = 54_000
+_CORPUS_EXAMPLES = 16_000  # of those, at most
+_MOST_PER_LEXEME = 6
+_NAME_SHARE = 0.22
 _CORPUS_NAME_SHARE = 0.5
 _REVIEWED_WEIGHT = 20
-_CLASS_TREES, _TABLE_TREES = 200, 100
+_CLASS_TREES, _TABLE_TREES = 110, 60
 
 
 class TrainingSet(NamedTuple):
@@ -56,7 +56,7 @@ def hidden_folds(
     inventory = counter.inventory
     fold_of = folds_of(inventory)
     for fold in folds:
-        hidden = (fold_of == fold) & ~inventory.classes.closed[inventory.lexeme_classes]
+        hidden = (fold_of == fold) & ~inventory.classes.complete[inventory.lexeme_classes]
         yield hidden, Knowledge(inventory, counter.corpus, contexts, counter.count(~hidden))
 
 
@@ -64,31 +64,30 @@ def training_set(
     counter: LexemeCounter, knowledge: Knowledge, forms: Sequence[str], reviewed: Collection[str]
 ) -> TrainingSet:
     inventory, random = knowledge.inventory, np.random.default_rng(0)
-    found, key, known = TrainingSet([], []), AnswerKey(inventory), Pool.of_lexicon(counter)
-    # Reviewers' words came from the queue, so they are the best examples of what will be asked.
-    is_reviewed = np.array([lemma in reviewed for lemma in inventory.lemmas], bool)
-    drawn = _draw(known, _LEXICON_EXAMPLES, _NAME_SHARE, is_reviewed, random)
-    folds = hidden_folds(counter, knowledge.contexts, sorted(set(range(FOLDS)) - {TEST_FOLD}))
-    for hidden, rest in progress.track(folds, "Hiding lexemes to learn from", FOLDS - 1):
-        for examples in queue_like_forms(known, rest, drawn[hidden[drawn]], random).batches():
-            classes, tables = _from_lexicon(rest, key, examples)
-            found.classes.append(classes)
-            found.tables.append(tables)
+    key, known = AnswerKey(inventory), Pool.of_lexicon(counter)
     with progress.task("Learning from the corpus's unknown words"):
         sure = sure_lexemes(knowledge, forms)
-        drawn = _draw(
-            sure, _CORPUS_EXAMPLES, _CORPUS_NAME_SHARE, np.zeros(len(sure.roots), bool), random
-        )
-        for examples in queue_like_forms(sure, knowledge, drawn, random).batches():
-            found.classes.append(_from_corpus(knowledge, sure, examples))
-    return found
+        drawn = _draw(sure, _CORPUS_EXAMPLES, _CORPUS_NAME_SHARE, np.ones(len(sure.roots)), random)
+        batches = queue_like_forms(sure, knowledge, drawn, random).batches()
+        from_corpus = [_from_corpus(knowledge, sure, examples) for examples in batches]
+    # Reviewers' words came from the queue, so they are the best examples of what will be asked.
+    weights = np.array([_REVIEWED_WEIGHT if x in reviewed else 1.0 for x in inventory.lemmas])
+    drawn = _draw(known, _EXAMPLES - len(drawn), _NAME_SHARE, weights, random)
+    folds = hidden_folds(counter, knowledge.contexts, sorted(set(range(FOLDS)) - {TEST_FOLD}))
+    from_lexicon = [
+        _from_lexicon(rest, key, examples)
+        for hidden, rest in progress.track(folds, "Hiding lexemes to learn from", FOLDS - 1)
+        for examples in queue_like_forms(known, rest, drawn[hidden[drawn]], random).batches()
+    ]
+    classes, tables = zip(*from_lexicon, strict=True)
+    return TrainingSet([*classes, *from_corpus], list(tables))
 
 
 def _draw(
-    pool: Pool, count: int, name_share: float, preferred: Mask, random: np.random.Generator
+    pool: Pool, count: int, name_share: float, weights: Floats, random: np.random.Generator
 ) -> Indices:
     """About `count` lexemes, some several times. Names get their share, however few they are."""
-    weights = np.where(pool.tokens > 0, 1, 0.1) * np.where(preferred, _REVIEWED_WEIGHT, 1)
+    weights = np.where(pool.tokens > 0, 1, 0.1) * weights
     is_name = pool.roots.cases != SMALL
     for group, share in ((is_name, name_share), (~is_name, 1 - name_share)):
         weights[group] *= share / max(weights[group].sum(), 1)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from lexforge.counting import add_corpus
 from lexforge.curation.adding import add_lexeme, store_lexemes
+from lexforge.demo import SAMPLE
 from lexforge.errors import LexforgeError
 from lexforge.exporters import export
 from lexforge.lexicon.tables import generates_its_lemma
@@ -268,3 +269,35 @@ def test_one_unimorph_lexeme_is_enough(project_of):
     assert forms(first(project, "ribu"), project) == {"riba", "ribe", "ribu"}
     assert threshold_for(load_ranker(project), 0.9) is None
     assert evaluate(project).overall.forms_at_1 == 0
+
+
+def test_a_small_lexicon_does_not_take_words_for_adverbs_by_default(project):
+    for word in ("posao", "tečaj", "kruške", "trajala", "podacima", "miš"):
+        assert len(forms(first(project, word), project)) > 1, word
+
+
+def test_hints_give_the_kind_and_may_differ_by_word(project):
+    hints = [Hints(features=frozenset({each})) for each in ("feminine", "masculine")]
+    found = load_ranker(project).predict(["bloga", "bloga"], 1, hints)
+    assert [each.candidates[0].lexeme.lemma for each in found] == ["bloga", "blog"]
+    with pytest.raises(LexforgeError, match="Did you mean 'feminine'"):
+        first(project, "bloga", features=frozenset({"femenine"}))
+
+
+def test_a_tag_that_nothing_shows_is_not_certain(project):
+    assert first(project, "Xyzograd").tags_probability < 0.95
+
+
+def test_a_word_before_a_full_stop_leads_with_an_abbreviation(project_of):
+    project = project_of("demo.dix", (SAMPLE / "hr.dix").read_text("utf-8"))
+    [prediction] = load_ranker(project).as_abbreviations(["dr"])
+    assert (prediction.form, prediction.candidates[0].lexeme.word_class) == ("dr", "abbr")
+    assert len(prediction.candidates) > 1
+
+
+@pytest.mark.parametrize("word", ["HNB", "HNB-a", "LCD"])
+def test_an_acronym_keeps_its_capitals_or_loses_them_all(project, word):
+    [prediction] = load_ranker(project).predict([word], top=20)
+    assert not [
+        x for x in prediction.candidates if x.lexeme.lemma[0].islower() > x.lexeme.lemma.islower()
+    ]

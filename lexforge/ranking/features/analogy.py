@@ -4,13 +4,14 @@ import numpy as np
 
 from lexforge.learning.arrays import Floats, Hashes, Indices, NamedArrays, Scores, numbered, sums
 from lexforge.learning.hashing import combine
-from lexforge.ranking.cues import Derivation, derivation_of
+from lexforge.ranking.cues import derivation_cues
 from lexforge.ranking.proposals import Proposals
 from lexforge.ranking.queries import Queries, look_up
 from lexforge.ranking.statistics import LONGEST_END, LONGEST_LEMMA_END, Knowledge, ending_key
 from lexforge.ranking.words import Words
 
 _MAIN_SHARE = 0.01  # of a lexeme's tokens; rarer forms have few analogues
+_CONTINUATIONS_ALONE = 48  # the commonest are features of their own
 _LETTERS = np.arange(LONGEST_END + 1)
 
 
@@ -34,13 +35,11 @@ def lemma_features(knowledge: Knowledge, proposals: Proposals, roots: Words) -> 
     return {
         **{f"by_lemma_{n}": by_lemma[:, n] for n in (1, 2, 4, 8)},
         **{f"in_word_class_{n}": in_word_class[:, n] for n in (1, 3, 8)},
-        **{f"word_class_count_{n}": np.log1p(of_word_class[:, n]) for n in (0, 1, 2, 3, 5)},
-        **{f"class_count_{n}": np.log1p(own[:, n]) for n in (0, 1, 2, 3)},
-        "lent_count_2": np.log1p(proposals.lent[:, 2]),
+        **{f"word_class_count_{n}": np.log1p(of_word_class[:, n]) for n in (0, 1, 2)},
+        **{f"class_count_{n}": np.log1p(own[:, n]) for n in (0, 1, 2)},
         "longest": (own > 0).sum(axis=1),
         "word_class_by_lemma": interpolate(of_word_class, of_any, start)[:, -1],
         "shared_lemma_end": (of_word_class > 0).sum(axis=1) + affix_lengths[:, 0],
-        "outshared": (of_any > 0).sum(axis=1) - (own > 0).sum(axis=1),
     }
 
 
@@ -52,10 +51,8 @@ def derivation_features(
     affixes = inventory.classes.lemma_affixes[proposals.inflection_class]
     pairs, rows = numbered(zip(affixes.tolist(), proposals.root.tolist(), strict=True))
     lemmas = Words([inventory.affixes.spell(affix, roots.texts[root]) for affix, root in pairs])
-    found = derivation_of(
-        lemmas, inventory, corpus, statistics.lemma_index, statistics.lemma_templates
-    )
-    lengths, bases, cues = Derivation._make(column[rows] for column in found)
+    known = statistics.lemma_index, statistics.lemma_templates
+    cues = derivation_cues(lemmas, inventory, corpus, *known)[rows]
 
     parts = inventory.templates.tag_parts[templates]
     owners, places = np.nonzero(parts)
@@ -64,53 +61,38 @@ def derivation_features(
     of_part = knowledge.lexeme_counts(combine(parts[owners, places, None], cues[owners]))
     usual = (of_part[:, :1] + 0.5) / (of_word_class[:, :1] + 1)
     lift = np.log((of_part / usual + 4) / (of_word_class + 4))
-    base_classes, taggings = inventory.templates.classes[bases], inventory.templates.tagging_ids
-    tables = inventory.templates.table_ids
     features = {f"cue_{n}": sums(owners, lift[:, n], len(rows)) for n in range(1, lift.shape[1])}
+    prefixed = ending_key(word_classes, lemmas.cases[rows], lemmas.small.whole[rows])
     return features | {
-        "cue_sum": sum(features.values()),
-        "base_length": lengths,
-        "base_word_class": lengths
-        * (inventory.classes.word_class_ids[base_classes] == word_classes),
-        "base_class": lengths * (base_classes == proposals.inflection_class),
-        "base_tagging": lengths * (taggings[bases] == taggings[templates]),
-        "base_table": lengths * (tables[bases] == tables[templates]),
-        "lemma_known": statistics.lemma_templates[statistics.lemma_index.find(lemmas.small.whole)][
-            rows
-        ]
-        >= 0,
-        "prefixed_relatives": np.log1p(
-            knowledge.lexeme_counts(
-                ending_key(word_classes, lemmas.cases[rows], lemmas.small.whole[rows])
-            )
-        ),
+        "cue_sum": sums(owners, lift.sum(axis=1), len(rows)),
+        "prefixed_relatives": np.log1p(knowledge.lexeme_counts(prefixed)),
     }
 
 
 def continuation_features(
     knowledge: Knowledge, queries: Queries, proposals: Proposals, roots: Words, templates: Indices
 ) -> NamedArrays:
-    """Whether the corpus's other words with this root suit the class and the kind of word."""
-    corpus, continuations = knowledge.corpus, knowledge.statistics.continuations
+    """What follows the root in the corpus, and whether that suits the class and the kind."""
+    inventory, corpus, _, statistics = knowledge
     root, first, places = np.unique(proposals.root, return_index=True, return_inverse=True)
-    every = np.arange(len(continuations.texts))
-    words = corpus.index.find(continuations.hashed.join(roots.small.whole[root, None], every))
+    words = corpus.index.find(statistics.cues.continued(roots.small.whole[root]))
     rows, columns = np.nonzero(words != corpus.absent)
     askers, cases = proposals.word[first[rows]], roots.cases[root[rows]]
     seen = look_up(knowledge, queries, askers, words[rows, columns], cases)
-    new, known = np.zeros((2, *words.shape), np.float32)
+    new, known, strength = np.zeros((3, *words.shape), np.float32)
     new[rows, columns] = (seen.own > 0) & (seen.expected == 0)
     known[rows, columns] = (seen.own > 0) & (seen.expected > 0)
-    new, known = new[places], known[places]
-    by_class = continuations.by_class[proposals.inflection_class]
-    by_kind = continuations.by_kind[knowledge.inventory.templates.kinds[templates]]
+    strength[rows, columns] = np.log1p(seen.own) + (seen.own > 0)
+    new, known, strength = new[places], known[places], strength[places, :_CONTINUATIONS_ALONE]
+    by_class = statistics.continuations_by_class[proposals.inflection_class]
+    by_kind = statistics.continuations_by_kind[inventory.templates.kinds[templates]]
     return {
+        **{f"continuation_{n}": column for n, column in enumerate(strength.T)},
+        "continued": new.sum(axis=1),
         "continued_class": (new * by_class).sum(axis=1),
         "continued_kind": (new * by_kind).sum(axis=1),
         "continued_known_class": (known * by_class).sum(axis=1),
         "continued_known_kind": (known * by_kind).sum(axis=1),
-        "continued": new.sum(axis=1),
-        "continued_known": known.sum(axis=1),
     }
 
 
@@ -126,14 +108,13 @@ def corpus_ending_features(knowledge: Knowledge, proposals: Proposals, roots: Wo
     owners, slots = owners[main], slots[main]
     share, is_query = statistics.slot_shares[slots], slots == proposals.slot[owners]
     is_lemma = slots == classes.lemma_slots[proposals.inflection_class[owners]]
-    features = {}
-    for letters in (2, 3, 4):
+    features: NamedArrays = {}
+    for letters in (2, 4):
         ends = roots.small.suffix(proposals.root, letters)[owners]
         endings = inventory.affixes.endings.join(ends, classes.slot_affixes[slots])
         types = np.log1p(corpus.endings[endings][:, 0])
         query = sums(owners, types * is_query, size)
         rarer = np.minimum(types - query[owners], 0)
-        features[f"analogues_{letters}"] = query
         features[f"lemma_analogues_{letters}"] = sums(owners, types * is_lemma, size) - query
         features[f"form_analogues_{letters}"] = sums(owners, rarer * share, size)
         features[f"rare_analogues_{letters}"] = sums(owners, rarer**2 * share**0.5, size) ** 0.5

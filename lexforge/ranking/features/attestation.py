@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from lexforge.learning.arrays import Floats, Indices, Mask, NamedArrays, Ragged, Scores, sums
+from lexforge.learning.arrays import Floats, Mask, NamedArrays, Ragged, Scores, sums
 from lexforge.learning.hashing import combine
-from lexforge.ranking.inventory import OPTIONAL
 from lexforge.ranking.proposals import Proposals
 from lexforge.ranking.queries import Queries, look_up
-from lexforge.ranking.statistics import OPTIONAL_SHARE, Knowledge
+from lexforge.ranking.statistics import Knowledge
 from lexforge.ranking.words import CAPITALISED, SMALL, Words
+
+_STRAY_CAPITALS = 0.03  # of a common word's tokens, as in titles and the names of offices
 
 
 class ProposedForms:
@@ -51,9 +52,7 @@ class ProposedForms:
         # For every slot, attested or not: the logarithm of the tokens that are due and absent.
         missing = np.log1p(self.rate[every_owner] * statistics.slot_shares[every_slot])
         missing[rows[self.attested]] = 0
-        starts = Ragged(self.table_sizes).starts
-        self.missing = np.add.reduceat(missing, starts)
-        self.worst_missing = np.maximum.reduceat(missing, starts)
+        self.missing = sums(every_owner, missing)
 
     def total(self, values: Floats | Mask) -> Floats:
         """For each proposal, the sum over its forms."""
@@ -69,49 +68,32 @@ class ProposedForms:
 def prior_features(forms: ProposedForms, proposals: Proposals, knowledge: Knowledge) -> NamedArrays:
     """The few that the prior needs."""
     total, share, count, new = forms.total, forms.share, forms.count, forms.new
-    shares = knowledge.statistics.slot_shares[proposals.slot]
     return {
         "new_weight": np.log1p(total(np.log1p(new))),
         "overlap": np.sqrt(forms.rate / (total(new) + 1e-3) * forms.free_share),
         "overlap_with_known": total(np.sqrt(count * share)) / np.sqrt(total(count) + 1e-3),
         "missing": np.log1p(forms.missing),
         "attested_part": total(forms.attested) / forms.table_sizes,
-        "query_share": np.log(np.where(proposals.slot == OPTIONAL, OPTIONAL_SHARE, shares)),
+        "query_share": np.log(knowledge.statistics.share_of(proposals.slot)),
         "is_lemma": proposals.slot
         == knowledge.inventory.classes.lemma_slots[proposals.inflection_class],
     }
 
 
 def support_features(forms: ProposedForms) -> NamedArrays:
-    """How much of the table the corpus has."""
-    total, share, count, new = forms.total, forms.share, forms.count, forms.new
-    excess = np.maximum(count - 4 * forms.seen.expected - 2, 0) * forms.known
+    """How much of the table the corpus has, and whether in the class's usual proportions."""
+    total, share, new = forms.total, forms.share, forms.new
+    residual = (np.log1p(new) - np.log1p(forms.rate[forms.owners] * share)) * (new > 0)
     return {
         "new_forms": np.log1p(total(new > 0)),
         "new_tokens": np.log1p(total(new)),
         "new_share": total(share * (new > 0)),
         "known_forms": np.log1p(total(forms.known)),
         "known_share": forms.known_share,
-        "known_tokens": np.log1p(total(count * forms.known)),
-        "excess": np.log1p(total(np.log1p(excess))),
-        "excess_share": total(share * (excess > 0)),
         "attested_share": total(share * forms.attested),
         "rate": np.log1p(forms.rate),
-    }
-
-
-def misfit_features(forms: ProposedForms) -> NamedArrays:
-    """How far the counts are from the proportions that the class's lexemes usually have."""
-    total, share, count, new = forms.total, forms.share, forms.count, forms.new
-    due = np.log1p(forms.rate[forms.owners] * share)
-    residual = (np.log1p(new) - due) * (new > 0)
-    shortfall = np.maximum(due - np.log1p(count), 0) * (forms.attested & forms.known)
-    return {
-        "worst_missing": forms.worst_missing,
         "too_many": np.log1p(total(np.maximum(residual, 0) ** 2)),
-        "too_few": np.log1p(total(np.minimum(residual, 0) ** 2)),
         "worst_residual": forms.greatest(residual),
-        "shortfall": np.log1p(total(shortfall)),
         "token_likelihood": total(new * np.log(share)) / (total(new) + 1),
         "form_likelihood": total((new > 0) * np.log(share)) / (total(new > 0) + 0.1),
         "rarest_attested": forms.greatest(-np.log(share) * (new > 0)),
@@ -121,57 +103,33 @@ def misfit_features(forms: ProposedForms) -> NamedArrays:
 def query_features(
     knowledge: Knowledge, queries: Queries, proposals: Proposals, roots: Words, forms: ProposedForms
 ) -> NamedArrays:
-    """Whether the word itself and the lemma are as frequent as their slots suggest."""
+    """Whether the word and the lemma are as frequent as their slots suggest, and their capitals."""
     inventory, corpus, contexts, statistics = knowledge
-    words, cases = (
-        corpus.index.find(queries.words.small.whole)[proposals.word],
-        roots.cases[proposals.root],
-    )
+    words = corpus.index.find(queries.words.small.whole)[proposals.word]
+    cases, as_typed = roots.cases[proposals.root], queries.words.cases[proposals.word]
     seen = look_up(knowledge, queries, proposals.word, words, cases)
-    count = np.log1p(seen.own)
-    share = np.where(
-        proposals.slot == OPTIONAL, OPTIONAL_SHARE, statistics.slot_shares[proposals.slot]
-    )
-    lemma_slot = inventory.classes.lemma_slots[proposals.inflection_class]
-    is_lemma = forms.slots == lemma_slot[forms.owners]
-    lemma_count = np.log1p(forms.total(forms.count * is_lemma))
+    count, tokens = np.log1p(seen.own), seen.counts.sum(axis=1)
+    lemma_slots = inventory.classes.lemma_slots[proposals.inflection_class]
+    lemma_count = np.log1p(forms.total(forms.count * (forms.slots == lemma_slots[forms.owners])))
 
-    def inside(words: Indices, counts: Floats, case: int) -> Floats:
-        rows = contexts.rows[words, case]
-        return counts[:, case] * contexts.inside[rows] / np.maximum(contexts.sizes[rows], 1)
-
-    def opening(words: Indices, counts: Floats, case: int) -> Floats:
-        rows = contexts.rows[words, case]
-        return (
-            counts[:, case]
-            * (contexts.sizes[rows] - contexts.inside[rows])
-            / np.maximum(contexts.sizes[rows], 1)
-        )
-
-    query_cases = queries.words.cases[proposals.word]
-    spelt = contexts.rows[words, query_cases]
-    as_spelt = seen.counts[np.arange(len(words)), query_cases]
-    odd = as_spelt * contexts.inside[spelt] / np.maximum(contexts.sizes[spelt], 1) - 0.03 * seen.own
+    inside = contexts.inside[contexts.rows[words, as_typed]]
+    odd = inside * seen.counts[np.arange(len(words)), as_typed] - _STRAY_CAPITALS * seen.own
+    small, capitalised, _ = forms.seen.counts.T
+    named = capitalised * contexts.inside[contexts.rows[forms.words, CAPITALISED]]
     return {
-        "odd_capitals": np.tanh(np.maximum(odd, 0)) * (query_cases != cases),
         "query_count": count,
-        "query_residual": count - np.log1p(forms.rate * share),
+        "query_residual": count - np.log1p(forms.rate * statistics.share_of(proposals.slot)),
         "query_behind": np.maximum(np.log1p(forms.greatest(forms.new)) - count, 0),
         "lemma_count": lemma_count,
-        "lemma_residual": lemma_count - np.log1p(forms.rate * statistics.slot_shares[lemma_slot]),
-        "lemma_expected": np.log1p(forms.total(forms.seen.expected * is_lemma) * 10),
-        "dotted": corpus.dotted[words] * (seen.counts.sum(axis=1) > 0),
+        "lemma_residual": lemma_count - np.log1p(forms.rate * statistics.share_of(lemma_slots)),
+        "dotted": corpus.dotted[words] * (tokens > 0),
         "case": cases,
-        "query_case": queries.words.cases[proposals.word],
-        "query_other_case": np.log1p(seen.counts.sum(axis=1) - seen.own) - count,
+        "query_case": as_typed,
+        "query_other_case": np.log1p(tokens - seen.own) - count,
         "other_case": np.log1p(forms.total(forms.other_case)) - np.log1p(forms.total(forms.count)),
-        "other_case_forms": forms.total(forms.other_case > forms.count)
-        / (forms.total(forms.attested) + 1),
-        "query_inside": np.log1p(inside(words, seen.counts, CAPITALISED))
-        - np.log1p(seen.counts[:, SMALL]),
-        "query_opening": np.log1p(opening(words, seen.counts, CAPITALISED)),
-        "inside": np.log1p(forms.total(inside(forms.words, forms.seen.counts, CAPITALISED)))
-        - np.log1p(forms.total(forms.seen.counts[:, SMALL])),
+        # Capitals inside a sentence, which a lemma in small letters would leave unexplained.
+        "odd_capitals": np.tanh(np.maximum(odd, 0)) * (as_typed != cases),
+        "capitals_inside": np.log1p(forms.total(named)) - np.log1p(forms.total(small)),
     }
 
 

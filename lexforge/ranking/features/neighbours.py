@@ -62,12 +62,10 @@ def _summed(
 ) -> NamedArrays:
     """Contexts of one word repeat each other, so they weigh as the root of their number."""
     weights = np.sqrt(contexts.astype(np.float32))
-    worst = np.zeros(size)
-    np.minimum.at(worst, owners, fit * weights)
+    total = sums(owners, fit * weights, size)
     return {
         "context_query": sums(owners, fit * weights * is_query, size),
-        "context_all": sums(owners, fit * weights, size),
-        "context_mean": sums(owners, fit * weights, size) / (sums(owners, weights, size) + 0.5),
-        "context_worst": worst,
+        "context_all": total,
+        "context_mean": total / (sums(owners, weights, size) + 0.5),
         "contexts": sums(owners, contexts * is_query, size),
     }
