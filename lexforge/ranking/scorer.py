@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from lightgbm import Booster
 
 _ODDS_OF_SOME_ROW = 10.0  # against none, before the trees have their say
-_PRIOR_SHARE = 0.01  # keeps in sight what no example was like, such as a new paradigm
 _FEWEST_SOLVED = 300
 _HIDDEN_UNITS = 96
 _EPOCHS = 5
@@ -122,8 +121,7 @@ class Scorer:
         scores = self._start(choices)
         if self.trees and len(scores):
             scores = scores + self._booster.predict(choices.features, raw_score=True, num_threads=1)
-        learnt = _chances(Ragged(choices.lengths), scores)
-        return np.asarray(learnt + _PRIOR_SHARE * (np.exp(choices.prior) - learnt))
+        return _chances(Ragged(choices.lengths), scores)
 
     def _start(self, choices: Choices) -> Scores:
         scores = choices.prior

@@ -38,7 +38,7 @@ def test_a_reviewers_new_paradigm_is_offered_at_once(trained, no_refit):
     with trained.store.writing() as db:
         paradigms.add(db, Paradigm("dat/um", endings))
         store_lexemes(db, [Lexeme("datum", "N", (Entry("dat", "dat", "dat/um"),))], Origin.REVIEWED)
-    [prediction] = load_ranker(trained).predict(["stratorum"])
+    [prediction] = load_ranker(trained).predict(["stratorum"], top=10)
     assert "stratum" in [each.lexeme.lemma for each in prediction.candidates]
 
 
