@@ -142,7 +142,13 @@ class _Merger:
         ]
 
     def _extend(self, decision: Decision) -> None:
-        name = self._paradigms.name_here(decision.choice.paradigm)
+        theirs = paradigms.extended_with(
+            self.there, decision.choice.paradigm, decision.choice.added
+        )
+        if not theirs:
+            self.report.passed_over["endings that their source has since taken or dropped"] += 1
+            return
+        name = self._paradigms.name_here(theirs)
         present = paradigms.by_names(self.db, [name])[name].endings
         if added := tuple(row for row in decision.choice.added if row not in present):
             paradigms.extend(self.db, name, added)

@@ -8,7 +8,6 @@ from lexforge.curation.adding import checked_lemma
 from lexforge.curation.cards import Card
 from lexforge.curation.edits import (
     Edit,
-    admission,
     name_forms,
     new_decision,
     reinflection,
@@ -142,21 +141,10 @@ def add_forms(
     return save_edit(project, reviewer, edit, item)
 
 
-def add_endings(
-    project: Project,
-    reviewer: str,
-    paradigm: str,
-    endings: Sequence[Row],
-    item: Item | None = None,
-) -> Decision:
-    """Give a paradigm, and so all its lexemes, a series of endings that it lacks."""
-    return add_series(project, reviewer, {paradigm: endings}, item)
-
-
 def add_series(
     project: Project, reviewer: str, endings: Mapping[str, Sequence[Row]], item: Item | None = None
 ) -> Decision:
-    """The same for several paradigms, as one batch. The last of its decisions is returned."""
+    """Give paradigms, and so their lexemes, endings that they lack. Return the last decision."""
     miniatures = miniatures_of(project)
     for paradigm in endings:
         if miniatures and (users := miniatures.users_of(paradigm)):
@@ -186,11 +174,6 @@ def change_like(
 ) -> Decision:
     """Give a known lexeme the whole inflection of `new`."""
     return save_edit(project, reviewer, reinflection(project, lexeme, new), item)
-
-
-def admit(project: Project, reviewer: str, lexeme: Lexeme, item: Item | None = None) -> Decision:
-    """Let an excluded lexeme into this variety."""
-    return save_edit(project, reviewer, admission(lexeme), item)
 
 
 def retire(project: Project, reviewer: str, lexeme: Lexeme) -> Decision:

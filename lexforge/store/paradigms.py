@@ -127,14 +127,21 @@ def extend(db: sa.Connection, name: str, endings: Sequence[Row]) -> None:
     _revise(db, grown, old._replace(added=(*old.added, *endings)))
 
 
+def extended_with(db: sa.Connection, name: str, endings: Collection[Row]) -> str | None:
+    """The present name of a paradigm that `extend` gave these; None if an import has ended that."""
+    for now, each in derivations(db).items():
+        if name in (now, *each.former_names) and not set(each.added).isdisjoint(endings):
+            return now
+    return None
+
+
 def retract(db: sa.Connection, name: str, endings: Collection[Row]) -> None:
     """Undo `extend`, but for endings that the source has taken over."""
-    for now, old in derivations(db).items():
-        if name in (now, *old.former_names) and (gone := set(old.added).intersection(endings)):
-            kept = tuple(x for x in by_names(db, [now])[now].endings if x not in gone)
-            added = tuple(x for x in old.added if x not in gone)
-            _revise(db, Paradigm(now, kept), old._replace(added=added))
-            return
+    if now := extended_with(db, name, endings):
+        old = derivations(db)[now]
+        gone = set(old.added).intersection(endings)
+        shrunk = Paradigm(now, tuple(x for x in by_names(db, [now])[now].endings if x not in gone))
+        _revise(db, shrunk, old._replace(added=tuple(x for x in old.added if x not in gone)))
 
 
 def follow_bases(db: sa.Connection) -> None:

@@ -37,7 +37,7 @@ def test_decisions_arrive_with_authors_and_paradigms_and_only_once(
     decide(colleague, "vera", item("zasto"), Verdict(Action.REJECT, "typo"))
     lexforge.change(colleague, "tečaj", replace=("tečaji", "tečajevi"), reviewer="vera")
     lexforge.retire(colleague, "most", reviewer="boris")
-    repairs.add_endings(colleague, "boris", "ulic/a__n", [LOCATIVE])
+    repairs.add_series(colleague, "boris", {"ulic/a__n": [LOCATIVE]})
     before = dix_bytes(queued)
 
     report = merge(queued, "boris.db")
@@ -96,13 +96,20 @@ def test_merging_after_an_import_is_like_importing_after_the_work(project, boris
     add_lexeme(boris, "loptica", like="ulica")
     lexforge.retire(boris, "bolnica")
     lexforge.change(boris, "knjižnica", replace=("knjižnicom", "knjižnicem"))
-    repairs.add_endings(boris, "boris", "ulic/a__n", [LOCATIVE])
+    repairs.add_series(boris, "boris", {"ulic/a__n": [LOCATIVE]})
     lexforge.change(boris, "knjižnica", replace=("knjižnicu", "knjižnicuu"))
     upstream(project, newer)
 
     assert len(merge(project, "boris.db").taken) == 5
     upstream(boris, newer)
     assert exported(project) == exported(boris) and not list_conflicts(project)
+
+
+def test_endings_reach_the_right_paradigm_when_they_have_the_newer_source(project, boris):
+    repairs.add_series(boris, "boris", {"ulic/a__n": [LOCATIVE]})
+    upstream(boris, swapped(ORIGINAL, "ulic/a__n", "grad__n"))
+    merge(project, "boris.db")
+    assert known(project, "ulicah gradah") == ["ulicah"]
 
 
 def test_first_tries_are_not_made_again_when_the_source_has_the_outcome(project, boris):

@@ -238,12 +238,12 @@ def test_a_missing_form_is_one_line_and_stays_out_of_a_variety_with_another_lemm
 def test_missing_endings_reach_every_word_of_the_paradigm_and_its_copies(hbs):
     lexforge.change(hbs, "selo", replace=("sela", "seloa"))
     before = dix_bytes(hbs)
-    decision = repairs.add_endings(hbs, "ana", "sel/o__n", [Row("u", "o", "<n><dat>")])
+    decision = repairs.add_series(hbs, "ana", {"sel/o__n": [Row("u", "o", "<n><dat>")]})
     assert changed_forms(hbs, "hr")[1] == {"seloa", "selu", "mlijeku", "mleku"}
     undo(hbs, "ana", decision.batch)
     assert "selu" not in hbs.lexicon() and dix_bytes(hbs) == before
     with pytest.raises(LexforgeError, match="part of other paradigms, such as Škot__n"):
-        repairs.add_endings(hbs, "ana", "ov", [Row("u", "", "<dat>")])
+        repairs.add_series(hbs, "ana", {"ov": [Row("u", "", "<dat>")]})
 
 
 def test_frequencies_survive_and_history_has_every_edit(store_location):

@@ -108,7 +108,7 @@ def test_undoing_a_retirement_brings_the_word_back_as_the_source_now_has_it(proj
 def test_local_work_follows_a_renamed_paradigm(project):
     add_lexeme(project, "loptica", like="ulica")
     lexforge.change(project, "bolnica", replace=("bolnicom", "bolnicem"))
-    repairs.add_endings(project, "ana", "ulic/a__n", [Row("ah", "a", "<n><f><pl><loc>")])
+    repairs.add_series(project, "ana", {"ulic/a__n": [Row("ah", "a", "<n><f><pl><loc>")]})
     before = exported(project)
     changes = upstream(project, ORIGINAL.replace("ulic/a__n", "street"))
     assert changes.renamed_paradigms == {"ulic/a__n": "street"}
@@ -154,7 +154,7 @@ def test_a_form_added_to_a_word_is_no_objection_to_corrections_of_its_paradigm(p
 
 
 def test_added_endings_are_undone_whatever_their_paradigm_is_called_by_then(project):
-    added = repairs.add_endings(project, "ana", "ulic/a__n", [LOCATIVE])
+    added = repairs.add_series(project, "ana", {"ulic/a__n": [LOCATIVE]})
     upstream(project, ORIGINAL.replace("ulic/a__n", "ptic/a__n"))
     upstream(project, swapped(ORIGINAL, "ulic/a__n", "grad__n"))
     assert known(project, "ulicah gradah") == ["ulicah"]
@@ -164,7 +164,7 @@ def test_added_endings_are_undone_whatever_their_paradigm_is_called_by_then(proj
 
 @pytest.mark.parametrize("is_reused", [False, True])
 def test_added_endings_do_not_go_with_their_paradigm_in_silence(project, is_reused):
-    repairs.add_endings(project, "ana", "ulic/a__n", [LOCATIVE])
+    repairs.add_series(project, "ana", {"ulic/a__n": [LOCATIVE]})
     newer = re.sub('(?s)<pardef n="ulic/a__n">.*?</pardef>', "", ORIGINAL)
     newer = newer.replace("ulic/a__n", "žen/a__n")
     changes = upstream(project, newer.replace("grad__n", "ulic/a__n") if is_reused else newer)
@@ -188,7 +188,7 @@ def test_a_retagged_paradigm_fares_as_its_base_does(project):
 def test_our_edits_come_back_from_upstream_without_a_conflict(project):
     lexforge.change(project, "most", replace=("mostom", "mostem"))
     lexforge.change(project, "čovjek", replace=("ljudima", "qljudima"))
-    repairs.add_endings(project, "ana", "ulic/a__n", [Row("ah", "a", "<n><f><pl><loc>")])
+    repairs.add_series(project, "ana", {"ulic/a__n": [Row("ah", "a", "<n><f><pl><loc>")]})
     lexforge.retire(project, "grad")
     changes = upstream(project, exported(project))
     assert not (changes.conflicts or changes.added or changes.removed or dix_diff(project))
