@@ -94,10 +94,10 @@ class Rewriter:
         others = [value for value in self._varieties_of(entry) if value != self._own]
         return [self._limited(self.markup(entry), value) for value in others]
 
-    def for_us(self, markup: str, beside: Entry) -> str:
-        """A line for our variety alone, to stand in the place of `beside`."""
+    def for_us(self, markup: str, beside: Entry | None = None) -> str:
+        """A line for our variety alone, perhaps to stand in the place of `beside`."""
         is_named = self._key and (self._key == "lang" or self._own in self._offer.values)
-        if not is_named or self._varieties_of(beside) == [self._own]:
+        if not is_named or (beside and self._varieties_of(beside) == [self._own]):
             return markup
         return self._limited(markup, self._own)
 

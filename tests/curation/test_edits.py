@@ -191,6 +191,16 @@ def test_admitting_a_word_changes_one_line(hbs, lemma, start):
     assert lemma not in hbs.lexicon() and not diff_lines(hbs)
 
 
+@pytest.mark.parametrize("lemma", ["plemić", "barun"])
+def test_a_word_that_was_admitted_is_corrected_for_our_variety_alone(hbs, lemma):
+    lexforge.admit(hbs, lemma)
+    lexforge.change(hbs, lemma, replace=(f"{lemma}e", f"{lemma}u"))
+    assert changed_forms(hbs, "sr") == (set(), set())
+    Path("hbs.dix").write_bytes(dix_bytes(hbs))
+    (report,) = lexforge.import_lexicon(["hbs.dix"])
+    assert not report.changes.conflicts and not diff_lines(hbs)
+
+
 @pytest.mark.parametrize("is_taken", [False, True])
 def test_edits_of_varieties_outlast_an_import_whether_or_not_it_has_them(hbs, is_taken):
     lexforge.change(hbs, "mlijeko", replace=("mlijeka", "mlijeca"))

@@ -34,12 +34,20 @@ class Replacer:
     def admit(self, lines: Sequence[Line], new: Lexeme) -> None:
         """Let an excluded lexeme into our variety, as `new` has it."""
         rewriter, waiting = self._rewriter, list(new.entries)
+        rewritten: dict[apertium_dix.Entry, list[str]] = {}
         for entry, source in lines:
             if entry in waiting and (changes := rewriter.admission(source)) is not None:
                 waiting.remove(entry)
-                self._splice.rewrite(source, [with_attributes(rewriter.markup(source), **changes)])
-        if waiting:  # they were edited since, or a group leaves them out
-            self._splice.add([self._writer.entry(x, new.lemma) for x in waiting], lines[-1].source)
+                rewritten[source] = [with_attributes(rewriter.markup(source), **changes)]
+        last = lines[-1].source
+        if last.number not in self._splice.open_places:  # a group or a section leaves it out
+            self._splice.add([self._writer.entry(x, new.lemma) for x in waiting])
+        else:  # what was edited since is ours alone: the others keep their line
+            for entry in waiting:
+                markups = rewritten.setdefault(last, [rewriter.markup(last)])
+                markups.append(rewriter.for_us(self._markup(entry, new.lemma)))
+        for source, markups in rewritten.items():
+            self._splice.rewrite(source, markups)
 
     def replace(self, lines: Sequence[Line], new: Lexeme, *, is_renamed: bool) -> None:
         """Turn a lexeme's lines into those of its successor, touching as few as will do."""
@@ -58,13 +66,16 @@ class Replacer:
         last = lines[-1].source
         is_ours = any(rewriter.lemma_varies(line.source) for line in lines)
         for entry in waiting:
-            written = self._writer.entry(entry, new.lemma)
-            self._splice.declare([written])
-            markup = with_attributes(entry_markup(written, Style()), **rewriter.heritage(last))
+            markup = with_attributes(self._markup(entry, new.lemma), **rewriter.heritage(last))
             markups = rewritten.setdefault(last, [rewriter.markup(last)])
             markups.append(rewriter.for_us(markup, last) if is_ours else markup)
         for source, markups in rewritten.items():
             self._splice.rewrite(source, markups)
+
+    def _markup(self, entry: Entry, lemma: str) -> str:
+        written = self._writer.entry(entry, lemma)
+        self._splice.declare([written])
+        return entry_markup(written, Style())
 
     def _succeeding(self, line: Line, successor: Entry | None) -> list[str]:
         """What takes the place of a line that goes, or that gets another paradigm."""
