@@ -81,13 +81,20 @@ def streamed_words(words: list[str] | None, encoding: str = "utf-8") -> Iterator
             yield word
 
 
+def writer_of(project: "Project", script: str | None) -> Callable[[str], str]:
+    """A function that writes a word in `script`, if one was asked for."""
+    if not script:
+        return str
+    from lexforge.counting.scripts import in_script
+
+    return in_script(project, script)
+
+
 def scripted(project: "Project", script: str | None) -> Callable[[Listing], Listing]:
     """A function that writes the words of a listing in `script`, and leaves the rest as it is."""
     if not script:
         return iter
-    from lexforge.counting.scripts import in_script
-
-    written = in_script(project, script)
+    written = writer_of(project, script)
 
     def converted(row: Mapping[str, Any]) -> Mapping[str, Any]:
         words = {name: written(row[name]) for name in _WORD_COLUMNS if row.get(name)}

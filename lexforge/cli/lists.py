@@ -17,6 +17,7 @@ from lexforge.cli.common import (
     print_rows,
     say,
     scripted,
+    writer_of,
 )
 from lexforge.errors import LexforgeError
 from lexforge.files.sheets import printable
@@ -42,7 +43,8 @@ def find(
     from lexforge.curation import finding
 
     project = open_project(context)
-    found = finding.find(project, pattern, paradigm=paradigm, word_class=word_class, origin=origin)
+    conditions = {"paradigm": paradigm, "word_class": word_class, "origin": origin}
+    found = finding.find(project, pattern, **conditions, script=writer_of(project, script))
     columns = ("lemma", "word_class", "paradigms", "origin")
     values = ((lexeme.lemma, lexeme.word_class, *rest) for lexeme, *rest in found)
     rows = (dict(zip(columns, each, strict=True)) for each in values)
@@ -65,7 +67,6 @@ def queue(
     script: ScriptOption = None,
 ) -> None:
     """List the cards that wait for review, or write them as a sheet to fill in."""
-    from lexforge.counting.scripts import in_script
     from lexforge.curation.adding import describe
     from lexforge.curation.spreadsheets import queued_items, write_sheet
     from lexforge.curation.verdicts import candidates_of
@@ -75,7 +76,7 @@ def queue(
     if script and output:
         raise LexforgeError("A sheet is read back in the lexicon's script. Leave out --script.")
     project = open_project(context)
-    items, written = queued_items(project, top, kind or ()), in_script(project, script)
+    items, written = queued_items(project, top, kind or ()), writer_of(project, script)
     rows = ({"form": x.word, "kind": x.kind, "tokens": x.tokens, "reason": x.reason} for x in items)
     if not items:
         say("No such cards are waiting. To find more, run: lexforge round")

@@ -17,6 +17,7 @@ from lexforge.cli.common import (
     open_project,
     print_rows,
     say,
+    writer_of,
 )
 from lexforge.files.sheets import printable
 
@@ -88,11 +89,10 @@ def predict(
 ) -> None:
     """Propose lemmas and paradigms for words: lexforge predict influencerica lajkati"""
     from lexforge import analyze, ranking
-    from lexforge.counting.scripts import in_script
     from lexforge.ranking.reports import Reporter
 
     project = open_project(context)
-    reporter = Reporter(project, in_script(project, script))
+    reporter = Reporter(project, writer_of(project, script))
     asked = given_words(words, encoding)
     present, absent = (frozenset(map(str.strip, forms or ())) for forms in (has, lacks))
     kinds = frozenset(each.strip().lower() for each in features or ())

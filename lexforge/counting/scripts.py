@@ -18,11 +18,9 @@ from lexforge.project import Project
 
 
 def in_script(
-    project: Project, script: str | None, language: Language | None = None
+    project: Project, script: str, language: Language | None = None
 ) -> Callable[[str], str]:
     """A function that writes a word of the lexicon in this script, such as "cyrillic"."""
-    if not script:
-        return str
     language, script = language or project.language, script.lower()
     own, table = script_of(language.alphabet), language.transliteration
     if script == own:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from lexforge.errors import LexforgeError, did_you_mean
@@ -25,8 +25,12 @@ def find(
     paradigm: str | None = None,
     word_class: str | None = None,
     origin: str | None = None,
+    script: Callable[[str], str] = str,
 ) -> list[FoundLexeme]:
-    """The lexemes in use that meet all conditions, by lemma. `pattern` may match any part of it."""
+    """The lexemes in use that meet all conditions, by lemma. `pattern` may match any part of it.
+
+    It may also match the lemma as `script` writes it.
+    """
     try:
         regex = re.compile(unicodedata.normalize("NFC", pattern))
     except (re.error, OverflowError, RecursionError) as error:
@@ -41,7 +45,8 @@ def find(
         origins = {
             id_: Origin(its)
             for id_, lemma, its_class, its in lexemes.headings(db)
-            if regex.search(lemma) and word_class in (None, its_class) and origin in (None, its)
+            if word_class in (None, its_class) and origin in (None, its)
+            if regex.search(lemma) or regex.search(script(lemma))
         }
         matches = lexemes.by_ids(db, origins)
     found = []

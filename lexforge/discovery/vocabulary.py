@@ -103,7 +103,7 @@ class Vocabulary:
     def known_among(self, words: Iterable[str]) -> set[str]:
         """Those that the lexicon spells exactly so."""
         series = pl.Series(list(words), dtype=pl.String)
-        return set(series.filter(self.analyser.knows(series)))
+        return set(series.filter(self.analyser.lists_exactly(series)))
 
     def with_capitals(self, words: Iterable[str]) -> dict[str, str]:
         """For those that the lexicon has with capitals, that spelling: Zagreb, HDZ-a."""

@@ -87,7 +87,7 @@ class ColumnAnalyser:
         known.scatter(rest["row"].filter(self.matches_pattern(rest["word"])), True)
         return _asking(self.lexicon.lists, words, known, doubtful & ~known)
 
-    def knows(self, words: pl.Series) -> pl.Series:
+    def lists_exactly(self, words: pl.Series) -> pl.Series:
         """For each word, whether some lexeme has a form with just these capitals."""
 
         def is_form(word: str) -> bool:

@@ -1,6 +1,6 @@
 """What a source says beyond forms and tags: ids, frequencies, norm, accents, pronunciation."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -23,14 +23,6 @@ class Details(NamedTuple):
 
     def of_row(self, form: str, tag: str) -> Facts:
         return self.rows.get((form, tag), {})
-
-    def form_frequencies(self) -> Counter[str]:
-        """How often the source saw each form, over all its tags. Empty if it gave no counts."""
-        counts: Counter[str] = Counter()
-        for (form, _), facts in self.rows.items():
-            if isinstance(facts.get(FREQUENCY), int | float):
-                counts[form] += facts[FREQUENCY]
-        return counts
 
 
 def describe_facts(facts: Facts) -> str:

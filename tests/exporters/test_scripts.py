@@ -92,6 +92,8 @@ def test_a_script_that_the_language_lacks_is_refused(project):
 def test_listings_take_the_script_too(serbian, run):
     cyrillic = ("--script", "cyrillic", "--format")
     assert "коња\tкоњ\tNcmsg" in run("inflect", "коњ", *cyrillic, "tsv").stdout
+    for pattern in ("[њљ]$", "nj$"):
+        assert json.loads(run("find", pattern, *cyrillic, "jsonl").stdout)["lemma"] == "коњ"
     listed = json.loads(run("analyze", "konja", *cyrillic, "jsonl").stdout)
     assert (listed["form"], listed["analyses"][0]["lemma"]) == ("коња", "коњ")
 

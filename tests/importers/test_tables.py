@@ -178,7 +178,13 @@ def test_hrlex_1_3(stored):
     assert stored.lemmas() == ['"', "#", "vod", "voda"]
     (voda,) = stored.details("voda")
     assert voda.of_row("voda", "Ncfsn") == {"frequency": 40, "per million": 0.04}
-    assert voda.form_frequencies() == {"voda": 40, "vode": 30}
+    assert counts_of_voda(stored) == (40, 30)
+
+
+def counts_of_voda(stored):
+    (voda,) = stored.details("voda")
+    cells = ("voda", "Ncfsn"), ("vode", "Ncfsg")
+    return tuple(voda.of_row(*cell).get("frequency", 0) for cell in cells)
 
 
 @pytest.mark.parametrize(
@@ -195,14 +201,13 @@ def test_hrlex_1_3(stored):
 def test_counts_as_spreadsheets_write_them(stored, written, counts):
     text = "form;lemma;tag;Freq.\nvoda;voda;Ncfsn;{}\nvode;voda;Ncfsg;{}\n".format(*written)
     warnings = stored.put(text).source.warnings
-    found = stored.details("voda")[0].form_frequencies()
-    assert (found["voda"], found["vode"]) == counts
+    assert counts_of_voda(stored) == counts
     assert bool(warnings) == (0 in counts)
 
 
 def test_hrlex_1_2(stored):
     stored.put("voda\tvoda\tNcfsn\t40\t0.0004\nvode\tvoda\tNcfsg\t30\t0.0003\n", language="hr")
-    assert stored.details("voda")[0].form_frequencies() == {"voda": 40, "vode": 30}
+    assert counts_of_voda(stored) == (40, 30)
 
 
 @pytest.mark.parametrize("tail", ["", "\tNoun Type=proper\tPROPN Case=Gen"])

@@ -63,7 +63,7 @@ def test_columns_agree_with_single_words(lexicon, others, is_changed):
     assert list(analyser.recognises(column)) == [word in lexicon for word in words]
     assert list(analyser.pieces(column)) == list(map(lexicon.pieces, words))
     exact = [any(x.lexeme for x in lexicon.analyze(word, exact_case=True)) for word in words]
-    assert list(analyser.knows(column)) == exact
+    assert list(analyser.lists_exactly(column)) == exact
     assert set(column_readings(analyser, column).rows()) == {
         (row, each.lemma, each.tag, each.is_piece)
         for row, word in enumerate(words)
