@@ -83,7 +83,9 @@ def tagging_with(kind: str) -> list[Feature]:
 
 def train_segmenter(project: Project) -> None:
     examples = formats.read_segmentations(Path("segments.tsv"))
-    trained = segmenter.train_segmenter(examples, options.Options(epochs=1), project.lexicon())
+    trained = segmenter.train_segmenter(
+        examples, options.SegmenterOptions(epochs=1), project.lexicon()
+    )
     trained.save(Path("segmenter"))
 
 

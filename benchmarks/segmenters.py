@@ -15,12 +15,12 @@ from benchmarks.timing import LEXFORGE, SHARED, measure
 from lexforge.project import Project
 from lexforge.segmentation.evaluation import folds_of, predict, score, unseen_in
 from lexforge.segmentation.formats import read_segmentations
-from lexforge.segmentation.options import Kind, Options, Split
+from lexforge.segmentation.options import SegmenterKind, SegmenterOptions, Split
 from lexforge.segmentation.segmenter import train_segmenter
 
 SHOWN = ("word_accuracy", "letter_accuracy", "boundary_f1", "root_boundary_f1", "morph_f1")
 # Training words, passes and test words: a pretrained encoder is slow without a GPU.
-SUBSETS = {Kind.BERT: (1500, 3, 500), Kind.BOUNDARY: (700, 1, 300)}
+SUBSETS = {SegmenterKind.BERT: (1500, 3, 500), SegmenterKind.BOUNDARY: (700, 1, 300)}
 
 
 def data(name):
@@ -63,14 +63,14 @@ def czech(folder, default):
 def roots(_, default):
     training, test = next(folds_of(data("ru-train") + data("ru-test"), 5, Split.ROOT))
     report_both_ways("new roots", trained(training, default), test)
-    report("new roots", predict(trained(training, Options(Kind.CNN)), test))
+    report("new roots", predict(trained(training, SegmenterOptions(SegmenterKind.CNN)), test))
 
 
 def pretrained(kind):
     size, passes, test_size = SUBSETS[kind]
     training = random.Random(0).sample(data("cs-train"), size)
     test = random.Random(0).sample(data("cs-dev"), test_size)
-    report("part of cs-dev", predict(trained(training, Options(kind, passes)), test))
+    report("part of cs-dev", predict(trained(training, SegmenterOptions(kind, passes)), test))
 
 
 def russian_store(folder):
@@ -82,7 +82,7 @@ def russian_store(folder):
 
 def unsupervised(folder, _):
     """With apertium-rus, and with bare Czech words in place of a lexicon."""
-    options = Options(Kind.UNSUPERVISED)
+    options = SegmenterOptions(SegmenterKind.UNSUPERVISED)
     with Project(russian_store(folder)) as project:
         segmenter = train_segmenter([], options, project.lexicon())
         report("ru-test", predict(segmenter, data("ru-test"), project.lexicon()))
@@ -106,8 +106,8 @@ TASKS = {
     "ru": russian,
     "cs": czech,
     "roots": roots,
-    "bert": lambda *_: pretrained(Kind.BERT),
-    "boundary": lambda *_: pretrained(Kind.BOUNDARY),
+    "bert": lambda *_: pretrained(SegmenterKind.BERT),
+    "boundary": lambda *_: pretrained(SegmenterKind.BOUNDARY),
     "unsupervised": unsupervised,
     "speed": speed,
 }
@@ -116,4 +116,4 @@ if __name__ == "__main__":
     if len(sys.argv) not in (3, 4) or sys.argv[1] not in TASKS:
         sys.exit(__doc__)
     passes = int(sys.argv[3]) if sys.argv[3:] else None
-    TASKS[sys.argv[1]](Path(sys.argv[2]), Options(epochs=passes))
+    TASKS[sys.argv[1]](Path(sys.argv[2]), SegmenterOptions(epochs=passes))

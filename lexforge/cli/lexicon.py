@@ -25,7 +25,7 @@ from lexforge.files.batches import growing_batches
 from lexforge.files.sheets import printable, tsv_bytes
 
 if TYPE_CHECKING:
-    from lexforge.curation.lookup import Inflection
+    from lexforge.curation.lookup import InflectedLexeme
     from lexforge.lexicon import Analysis
 
 app = typer.Typer()
@@ -184,7 +184,7 @@ def _readings(analyses: "list[Analysis]") -> list[dict[str, Any]]:
     ]
 
 
-def _inflection_rows(table: "Inflection") -> Iterator[dict[str, Any]]:
+def _inflection_rows(table: "InflectedLexeme") -> Iterator[dict[str, Any]]:
     from lexforge.lexicon.details import describe_facts
 
     for row in table.rows:

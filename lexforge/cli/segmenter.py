@@ -18,7 +18,13 @@ from lexforge.cli.common import (
     say,
 )
 from lexforge.cli.morphs import print_morphs
-from lexforge.segmentation.options import DEFAULT_ENCODER, Kind, Notation, Options, Split
+from lexforge.segmentation.options import (
+    DEFAULT_ENCODER,
+    Notation,
+    SegmenterKind,
+    SegmenterOptions,
+    Split,
+)
 
 if TYPE_CHECKING:
     from lexforge.lexicon import Lexicon
@@ -26,7 +32,7 @@ if TYPE_CHECKING:
 app = typer.Typer(no_args_is_help=True, help="Cut words into morphs, and link them to lexemes.")
 app.add_typer(morphs.app)
 
-KindOption = Annotated[Kind, typer.Option(case_sensitive=False)]
+KindOption = Annotated[SegmenterKind, typer.Option(case_sensitive=False)]
 PassesOption = Annotated[int | None, typer.Option(min=1, help="Default: by kind and data size.")]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**32)]
 EncoderOption = Annotated[str, typer.Option(metavar="NAME|FOLDER", help="For bert and boundary.")]
@@ -46,7 +52,7 @@ def train(
         list[Path] | None,
         typer.Argument(metavar="TRAIN", help="Left out: what the store has."),
     ] = None,
-    kind: KindOption = Kind.DEFAULT,
+    kind: KindOption = SegmenterKind.DEFAULT,
     passes: PassesOption = None,
     members: Annotated[
         int | None, typer.Option(min=1, max=20, help="Networks in the ensemble (default, cnn).")
@@ -67,11 +73,11 @@ def train(
     from lexforge.segmentation.segmenter import train_segmenter
 
     check_target(output)
-    read = read_words if kind is Kind.UNSUPERVISED else read_segmentations
+    read = read_words if kind is SegmenterKind.UNSUPERVISED else read_segmentations
     examples = [each for path in files or () for each in read(path, encoding)]
     others = dict.fromkeys(_words(relatives, encoding), 1)
     project = optional_project(context) if lexicon else None
-    if project and kind is Kind.UNSUPERVISED:
+    if project and kind is SegmenterKind.UNSUPERVISED:
         from lexforge.segmentation.linking import corpus_words
 
         others |= corpus_words(project)
@@ -79,7 +85,7 @@ def train(
         from lexforge.segmentation.corrections import training_data
 
         examples = training_data(project, examples)
-    options = Options(kind, passes, members, seed, encoder, whole_word, rate)
+    options = SegmenterOptions(kind, passes, members, seed, encoder, whole_word, rate)
     train_segmenter(examples, options, project.lexicon() if project else None, others).save(output)
     say(f"Wrote {output}")
 
@@ -107,7 +113,7 @@ def segment(
     found = segmenter.segment(
         given, _lexicon(context, lexicon), relatives=others, together=together
     )
-    mark = {"unsupervised": True} if segmenter.kind is Kind.UNSUPERVISED else {}
+    mark = {"unsupervised": True} if segmenter.kind is SegmenterKind.UNSUPERVISED else {}
     print_morphs((as_record(each) | mark for each in found), format_)
 
 
@@ -125,7 +131,7 @@ def evaluate(
     roots: Annotated[bool, typer.Option("--roots", help="List recognition per root.")] = False,
     folds: Annotated[int, typer.Option(min=2, help="For cross-validation.")] = 5,
     split: Annotated[Split, typer.Option(help="What the folds keep apart.")] = Split.WORD,
-    kind: KindOption = Kind.DEFAULT,
+    kind: KindOption = SegmenterKind.DEFAULT,
     passes: PassesOption = None,
     encoder: EncoderOption = DEFAULT_ENCODER,
     seed: SeedOption = 0,
@@ -145,7 +151,7 @@ def evaluate(
     if unseen:
         words = evaluation.unseen_in(read_segmentations(unseen, encoding), words)
     if predicted is None:
-        options = Options(kind, passes, seed=seed, encoder=encoder)
+        options = SegmenterOptions(kind, passes, seed=seed, encoder=encoder)
         parts = evaluation.folds_of(words, folds, split, seed)
         pairs = evaluation.cross_validate(parts, options, _lexicon(context, lexicon), others)
     elif is_model(predicted):

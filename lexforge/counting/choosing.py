@@ -13,14 +13,14 @@ _BACKUP = re.compile(r".*(~|\.(bak|orig|rej|old|tmp|swp|save))|#.*#|~\$.*", re.I
 _TOOLING = re.compile(r".*\.(aff|dic|diff|patch|toml|ya?ml|py|sh|log)|Makefile|README.*")
 
 
-class Choice(NamedTuple):
+class ChosenFiles(NamedTuple):
     files: list[Path]
     passed_over: list[Path]
 
 
 def choose_files(
     project: Project, paths: Sequence[Path], options: corpora.Options, added: Collection[str]
-) -> Choice:
+) -> ChosenFiles:
     """A file that is named, or was `added` before, is always taken.
 
     Editors' backups are not. In the project's own folder only running text is, since lists and
@@ -43,7 +43,7 @@ def choose_files(
             not _TOOLING.fullmatch(file.name) and corpora.is_running_text(file, options)
         )
 
-    choice = Choice([], [])
+    choice = ChosenFiles([], [])
     for file in corpora.find_files(paths):
         if str(file) not in own and build not in file.parents:
             (choice.files if is_corpus(file) else choice.passed_over).append(file)

@@ -117,7 +117,7 @@ def _findings(project: Project, lexicon: Lexicon) -> Iterator[Finding]:
     triage = Triage(vocabulary, project.excluded_lexicon(), project.language)
     words = vocabulary.unknown_spellings.head(_WORDS_SEARCHED).select("form", *Usage._fields)
     usages = {form: Usage(*usage) for form, *usage in words.iter_rows()}
-    kinds = {word: verdict.kind for word, (_, verdict) in triage.verdicts(usages).items()}
+    kinds = {word: diagnosis.kind for word, (_, diagnosis) in triage.diagnoses(usages).items()}
     unknown = {word: each.count for word, each in usages.items() if kinds[word] not in _EXPLAINED}
     attestation = Attestation(vocabulary, triage.inflections)
 

@@ -13,7 +13,7 @@ from lexforge.tagsets.tagset import MSD, OTHER_TAGS, SLOVENE_MSD
 UNKNOWN, TAG, LEMMA = "unknown", "tag", "lemma"
 
 
-class Disagreement(NamedTuple):
+class GoldMismatch(NamedTuple):
     """Tokens for which the lexicon lacks the form, the gold tag, or with that tag the lemma."""
 
     problem: str  # UNKNOWN, TAG or LEMMA
@@ -30,7 +30,7 @@ class GoldReport(NamedTuple):
     known: int
     with_tag: int  # known tokens whose gold tag the lexicon has
     with_lemma: int  # those for which it has the gold lemma as well
-    disagreements: list[Disagreement]  # the most frequent first
+    disagreements: list[GoldMismatch]  # the most frequent first
 
     def summary(self) -> str:
         known = self.known or 1
@@ -74,9 +74,9 @@ def check_against(
         tags = sorted({each.tag for each in readings})
         lemmas = sorted({each.lemma for each in readings if each.tag == tag})
         if not lemmas:
-            found.append(Disagreement(TAG if tags else UNKNOWN, count, form, lemma, tag, tags))
+            found.append(GoldMismatch(TAG if tags else UNKNOWN, count, form, lemma, tag, tags))
         elif lemma != EMPTY and project.language.spell(lemma) not in lemmas:
-            found.append(Disagreement(LEMMA, count, form, lemma, tag, lemmas))
+            found.append(GoldMismatch(LEMMA, count, form, lemma, tag, lemmas))
 
     def tokens_with(problem: str) -> int:
         return sum(each.tokens for each in found if each.problem == problem)

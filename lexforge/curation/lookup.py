@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-class Inflection(NamedTuple):
+class InflectedLexeme(NamedTuple):
     lexeme: Lexeme
     rows: list[Row]
     details: Details  # what the source says besides: frequencies, accents, norm
@@ -60,14 +60,14 @@ def analysis_table(project: Project, words: Sequence[str]) -> "pl.DataFrame":
     )
 
 
-def inflect(project: Project, lemma: str) -> list[Inflection]:
+def inflect(project: Project, lemma: str) -> list[InflectedLexeme]:
     """The table of each lexeme with this lemma."""
     lexicon, lemma = project.lexicon(), lemma.strip()
     found = lexicon.lookup(lemma) or lexicon.lookup_typed(lemma)
     with project.store.reading() as db:
         details = dict(lexemes.details(db, [lexeme.id for lexeme in found]))
         tables = [
-            Inflection(
+            InflectedLexeme(
                 lexeme,
                 lexicon.inflect(lexeme),
                 decode_details(details.get(lexeme.id)),

@@ -1,6 +1,6 @@
 """Acronyms and abbreviations, told by their capitals, full stops and want of vowels."""
 
-from lexforge.discovery.kinds import Kind, Verdict
+from lexforge.discovery.kinds import Diagnosis, Kind
 from lexforge.languages import Language
 from lexforge.languages.lookalikes import script_of
 
@@ -10,20 +10,20 @@ _LONGEST_ABBREVIATION = 6
 _LONGEST_WITHOUT_VOWEL = 4
 
 
-def acronym(word: str, longest: int = _LONGEST_ACRONYM) -> Verdict | None:
+def acronym(word: str, longest: int = _LONGEST_ACRONYM) -> Diagnosis | None:
     head, _, ending = word.partition("-")
     capitals = sum(map(str.isupper, head))
     # BiH and PhD count; McCain and YouTube do not.
     if capitals < 2 or capitals * 2 <= len(head) or len(head) > longest:
         return None
     if ending.islower():
-        return Verdict(Kind.ACRONYM, f"the acronym {head} with the ending -{ending}", head)
-    return Verdict(Kind.ACRONYM, "written in capitals")
+        return Diagnosis(Kind.ACRONYM, f"the acronym {head} with the ending -{ending}", head)
+    return Diagnosis(Kind.ACRONYM, "written in capitals")
 
 
-def abbreviation(word: str, count: int, dotted: int, language: Language) -> Verdict | None:
+def abbreviation(word: str, count: int, dotted: int, language: Language) -> Diagnosis | None:
     if word.endswith("."):
-        return Verdict(Kind.ABBREVIATION, "ends in a full stop")
+        return Diagnosis(Kind.ABBREVIATION, "ends in a full stop")
     if not 1 < len(word) <= _LONGEST_ABBREVIATION:
         return None
     key = word.lower()
@@ -31,11 +31,11 @@ def abbreviation(word: str, count: int, dotted: int, language: Language) -> Verd
     # Words are cut short after a consonant: prof., but not slično.
     if dotted >= max(2, len(word) - 1, 0.6 * count) and key[-1] not in language.vowels:
         reason = f"followed by a full stop {dotted:,} of {count:,} times"
-        return Verdict(Kind.ABBREVIATION, reason, f"{word}.")
+        return Diagnosis(Kind.ABBREVIATION, reason, f"{word}.")
     # Another script has other vowels.
     can_tell = script_of(key[0]) in map(script_of, language.vowels)
     if can_tell and len(word) <= _LONGEST_WITHOUT_VOWEL and not _has_syllable(key, language):
-        return Verdict(Kind.ABBREVIATION, "has no vowel")
+        return Diagnosis(Kind.ABBREVIATION, "has no vowel")
     return None
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from math import sqrt
 
-from lexforge.discovery.inflections import InflectionClass, Inflections, Member
+from lexforge.discovery.inflections import ClassMember, InflectionClass, Inflections
 from lexforge.discovery.vocabulary import Vocabulary
 
 _TYPICAL_USES = 10  # A rarer lexeme says little about the shares of its forms.
@@ -16,8 +16,8 @@ class Attestation:
         self.counts = counts = vocabulary.form_counts
         self._lower = vocabulary.lexicon.spelling.lower
         # The attested members, each with the counts of its attested forms.
-        self.members: list[tuple[Member, dict[str, int]]] = []
-        self.owners: dict[str, list[Member]] = defaultdict(list)
+        self.members: list[tuple[ClassMember, dict[str, int]]] = []
+        self.owners: dict[str, list[ClassMember]] = defaultdict(list)
         self._variety: Counter[int] = Counter()
         self._shares: dict[InflectionClass, dict[str, float]] = {}
         self._observed: dict[InflectionClass, dict[str, float]] = {}

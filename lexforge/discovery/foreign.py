@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import median
 
 from lexforge.discovery.families import Families
-from lexforge.discovery.kinds import Kind, Verdict, Verdicts
+from lexforge.discovery.kinds import Diagnoses, Diagnosis, Kind
 from lexforge.discovery.letters import LetterModel
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.languages import Language
@@ -50,7 +50,7 @@ class ForeignWords:
         share = self._vocabulary.coverage.tokens * _EVERYDAY_SHARE
         return max(_EVERYDAY_COUNT, share, *commonest.values())
 
-    def listed(self, words: Sequence[str]) -> Verdicts:
+    def listed(self, words: Sequence[str]) -> Diagnoses:
         """Common words of other languages. With a capital they are names: White, New York, IT."""
         sources = {word: self._sources.get(word.lower()) for word in words}
         capitalised = (x for x in words if x.istitle() and x.lower() not in self._commonest)
@@ -63,17 +63,17 @@ class ForeignWords:
             }
         )
 
-    def strangely_spelt(self, words: Sequence[str]) -> Verdicts:
+    def strangely_spelt(self, words: Sequence[str]) -> Diagnoses:
         """Words with letters, or runs of letters, that the language does not use."""
         if not (alphabet := self._language.alphabet):
             return {}
         keys = list(map(self._lower, words))
         as_ours, as_foreign = (each.log_probabilities(keys).tolist() for each in self._models)
         scripts = set(map(script_of, alphabet))
-        verdicts, reasons = {}, {}
+        diagnoses, reasons = {}, {}
         for word, key, ours, foreign in zip(words, keys, as_ours, as_foreign, strict=True):
             if (script := script_of(next(filter(str.isalpha, key)))) not in scripts:
-                verdicts[word] = Verdict(Kind.FOREIGN, f"written in the {script.title()} script")
+                diagnoses[word] = Diagnosis(Kind.FOREIGN, f"written in the {script.title()} script")
             elif word != key:
                 continue  # Jessica is a name.
             elif key[-_END:] in self._our_ends:
@@ -87,7 +87,7 @@ class ForeignWords:
                 and foreign - ours > _FOREIGN_ODDS
             ):
                 reasons[word] = "its letters follow each other unlike those of known words"
-        return verdicts | self._unless_ours(reasons)
+        return diagnoses | self._unless_ours(reasons)
 
     @cached_property
     def _models(self) -> tuple[LetterModel, LetterModel]:
@@ -111,7 +111,7 @@ class ForeignWords:
             or len(self._vocabulary.known_among(listed.words)) > len(listed.words) / 2
         )
 
-    def _unless_ours(self, reasons: Mapping[str, str]) -> Verdicts:
+    def _unless_ours(self, reasons: Mapping[str, str]) -> Diagnoses:
         keys = [word.lower() for word in reasons]
         counts = self._vocabulary.counts_of(keys)
         ours = {key for key, count in counts.items() if count > self.everyday_count}
@@ -123,7 +123,7 @@ class ForeignWords:
             and sum(each not in self._sources for each in family) >= _RELATIVES_OF_A_LOANWORD
         }
         return {
-            word: Verdict(Kind.FOREIGN, reason)
+            word: Diagnosis(Kind.FOREIGN, reason)
             for word, reason in reasons.items()
             if word.lower() not in ours
         }

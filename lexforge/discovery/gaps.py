@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from lexforge.discovery.kinds import Kind, Verdict, Verdicts
+from lexforge.discovery.kinds import Diagnoses, Diagnosis, Kind
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.faults import find_broken, repaired
 
 
-def excluded(words: Sequence[str], left_out: Lexicon) -> Verdicts:
+def excluded(words: Sequence[str], left_out: Lexicon) -> Diagnoses:
     return {
-        word: Verdict(
+        word: Diagnosis(
             Kind.EXCLUDED,
             f"the source has {lexeme.lemma}, but this variety leaves it out: {lexeme.exclusion}",
             lexeme.lemma,
@@ -27,11 +27,13 @@ class BrokenEntries:
         mended = (repaired(fault.lexeme, lexicon) for fault in faults)
         self._mended = Lexicon(filter(None, mended), lexicon.paradigms)
 
-    def verdicts(self, words: Sequence[str]) -> Verdicts:
+    def diagnoses(self, words: Sequence[str]) -> Diagnoses:
         lemmas = {word: lexeme.lemma for word, lexeme in _owners(words, self._mended)}
         lemmas |= {word: word for word in words if word in self._details}
         return {
-            word: Verdict(Kind.BROKEN_ENTRY, f"the entry for {lemma} {self._details[lemma]}", lemma)
+            word: Diagnosis(
+                Kind.BROKEN_ENTRY, f"the entry for {lemma} {self._details[lemma]}", lemma
+            )
             for word, lemma in lemmas.items()
         }
 

@@ -21,7 +21,7 @@ class InflectionClass:
 
     template: Template
     lexicon: Lexicon
-    members: list["Member"] = field(default_factory=list, repr=False)
+    members: list["ClassMember"] = field(default_factory=list, repr=False)
 
     @cached_property
     def tags(self) -> dict[str, list[str]]:
@@ -52,7 +52,7 @@ class InflectionClass:
         return {root.fill(form): form for form in self.tags}
 
 
-class Member(NamedTuple):
+class ClassMember(NamedTuple):
     lexeme: Lexeme
     inflection: InflectionClass
     root: Root
@@ -67,17 +67,17 @@ class Inflections:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         classes: dict[Template, InflectionClass] = {}
-        self._by_root: dict[str, list[Member]] = defaultdict(list)
+        self._by_root: dict[str, list[ClassMember]] = defaultdict(list)
         for lexeme in lexicon.lexemes:
             if " " not in lexeme.lemma:
                 template, root = template_of(lexeme, lexicon)
                 if (found := classes.get(template)) is None:
                     found = classes[template] = InflectionClass(template, lexicon)
-                found.members.append(Member(lexeme, found, root))
+                found.members.append(ClassMember(lexeme, found, root))
                 self._by_root[root.head].append(found.members[-1])
         self.classes = sorted(classes.values(), key=lambda each: -len(each.members))
 
-    def rooted_in(self, word: str) -> Iterator[Member]:
+    def rooted_in(self, word: str) -> Iterator[ClassMember]:
         """The lexemes whose root begins this word, the longest root first."""
         for cut in range(len(word), _SHORTEST_ROOT - 1, -1):
             yield from self._by_root.get(word[:cut], ())

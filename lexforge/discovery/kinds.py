@@ -24,10 +24,10 @@ class Kind(StrEnum):
 NOISE = frozenset({Kind.DIACRITICS, Kind.YAT, Kind.TYPO, Kind.FOREIGN, Kind.DEBRIS})
 
 
-class Verdict(NamedTuple):
+class Diagnosis(NamedTuple):
     kind: Kind
     reason: str
     suggestion: str | None = None  # the right spelling, or the lemma that is concerned
 
 
-Verdicts = dict[str, Verdict]
+Diagnoses = dict[str, Diagnosis]

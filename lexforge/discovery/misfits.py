@@ -6,7 +6,7 @@ from math import log, log1p
 from typing import NamedTuple
 
 from lexforge.discovery.attestation import Attestation
-from lexforge.discovery.inflections import InflectionClass, Inflections, Member
+from lexforge.discovery.inflections import ClassMember, InflectionClass, Inflections
 from lexforge.lexicon.templates import ROOT, Root
 
 _CLASSES_TRIED = 25
@@ -30,7 +30,7 @@ _OTHER_TAGS = 1.5  # a change of gender, aspect or kind of name
 
 
 class Misfit(NamedTuple):
-    member: Member
+    member: ClassMember
     better: InflectionClass
     root: Root  # in the better class
     score: float
@@ -77,7 +77,7 @@ class Misfits:
         words = sum(form in self._unknown for form in misfit.gained) + 1
         return words / (words + _FEW_WORDS)
 
-    def _promising(self, member: Member) -> list[InflectionClass]:
+    def _promising(self, member: ClassMember) -> list[InflectionClass]:
         """The classes that would explain most unknown words.
 
         If many of the member's own forms are unattested, other lexemes' words count too, and
@@ -100,7 +100,7 @@ class Misfits:
         largest = sorted(best, key=lambda each: -len(each.members))
         return list(dict.fromkeys(best[:_CLASSES_TRIED] + largest[: _CLASSES_TRIED // 5]))
 
-    def _compare(self, member: Member, other: InflectionClass) -> Misfit:
+    def _compare(self, member: ClassMember, other: InflectionClass) -> Misfit:
         """Only the forms in which the two classes differ count, each by the log of its uses."""
         lemma, own, counts = member.lexeme.lemma, member.inflection, self._attestation.counts
         root = Root(lemma.removesuffix(other.template.lemma[1:]))

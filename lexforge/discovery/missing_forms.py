@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lexforge.discovery.families import Families
-from lexforge.discovery.inflections import InflectionClass, Inflections, Member
-from lexforge.discovery.kinds import Kind, Verdict, Verdicts
+from lexforge.discovery.inflections import ClassMember, InflectionClass, Inflections
+from lexforge.discovery.kinds import Diagnoses, Diagnosis, Kind
 from lexforge.discovery.series import Series, find_series
 from lexforge.discovery.stem_variants import StemVariants
 from lexforge.discovery.vocabulary import Vocabulary
@@ -42,9 +42,9 @@ class MissingForms:
         self._vocabulary, self._inflections, self._families = vocabulary, inflections, families
         self._related: dict[InflectionClass, dict[str, _Cell]] = {}
 
-    def verdicts(self, words: Sequence[str]) -> Verdicts:
+    def diagnoses(self, words: Sequence[str]) -> Diagnoses:
         return {
-            word: Verdict(Kind.MISSING_FORM, found.reason(), found.lexeme.lemma)
+            word: Diagnosis(Kind.MISSING_FORM, found.reason(), found.lexeme.lemma)
             for word, found in self.among(words).items()
         }
 
@@ -98,7 +98,7 @@ class MissingForms:
                 found[word] = MissingForm(member.lexeme, cell.tags)
         return found
 
-    def _cells(self, word: str) -> Iterator[tuple[Member, "_Cell"]]:
+    def _cells(self, word: str) -> Iterator[tuple[ClassMember, "_Cell"]]:
         for prefix in filter(word.startswith, self._prefixes):
             rest = word[len(prefix) :]
             for member in self._inflections.rooted_in(rest):
@@ -106,7 +106,7 @@ class MissingForms:
                 if not member.root.tail and (cell := self._cells_lacked(member).get(form)):
                     yield member, cell
 
-    def _cells_lacked(self, member: Member) -> dict[str, "_Cell"]:
+    def _cells_lacked(self, member: ClassMember) -> dict[str, "_Cell"]:
         """The forms of classes that are like the member's own, with a hole for its root."""
         own = member.inflection
         if own not in self._related:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import takewhile
 
-from lexforge.discovery.kinds import Kind, Verdict, Verdicts
+from lexforge.discovery.kinds import Diagnoses, Diagnosis, Kind
 from lexforge.discovery.slips import SlipJudge
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.languages import Language
@@ -31,41 +31,41 @@ class Respellings:
         self._vocabulary, self._judge, self._language = vocabulary, judge, language
         self._diacritics = Diacritics(language)
 
-    def missing_diacritics(self, words: Sequence[str]) -> Verdicts:
+    def missing_diacritics(self, words: Sequence[str]) -> Diagnoses:
         """zasto for zašto. The word is kept if it is the commoner of the two: kosa, koša."""
         spellings = partial(self._diacritics.restorations, limit=_MOST_SPELLINGS, confusions=True)
         pairs = dict(self._commonest(words, spellings, known_ratio=0.5))
         return {
-            word: Verdict(Kind.DIACRITICS, f"{better} with missing or wrong diacritics", better)
+            word: Diagnosis(Kind.DIACRITICS, f"{better} with missing or wrong diacritics", better)
             for word, better in self._slips(pairs, self._stripping_rate).items()
         }
 
-    def other_yat(self, words: Sequence[str]) -> Verdicts:
+    def other_yat(self, words: Sequence[str]) -> Diagnoses:
         """mleko for mlijeko, and the other way round; also riješenje for rješenje."""
         spellings = partial(other_reflexes, language=self._language)
         pairs = dict(self._commonest(words, spellings, known_ratio=1.5))
         return {
-            word: Verdict(Kind.YAT, f"{better} with another reflex of yat", better)
+            word: Diagnosis(Kind.YAT, f"{better} with another reflex of yat", better)
             for word, better in self._slips(pairs, _USUAL_RATE).items()
         }
 
-    def wrong_case(self, words: Sequence[str]) -> Verdicts:
+    def wrong_case(self, words: Sequence[str]) -> Diagnoses:
         """zagreb for Zagreb, where the capital is far commoner. slavuj beside Slavuj is a word."""
         pairs = self._vocabulary.with_capitals(words)
         counts = Counter(self._vocabulary.counts_of([*pairs, *pairs.values()], column="form"))
         return {
-            word: Verdict(Kind.TYPO, f"{better} without its capitals", better)
+            word: Diagnosis(Kind.TYPO, f"{better} without its capitals", better)
             for word, better in pairs.items()
             if counts[better] >= max(1, _CORPUS_ONLY_RATIO * counts[word])
         }
 
-    def run_together(self, words: Sequence[str]) -> Verdicts:
+    def run_together(self, words: Sequence[str]) -> Diagnoses:
         """komentarjevOpis, where a page's markup was stripped. iPhone and easyJet are names."""
         mixed = (word for word in words if word[0].islower() and not word.islower())
         heads = {word: "".join(takewhile(str.islower, word)) for word in mixed}
         known = self._vocabulary.known_among(x for x in heads.values() if len(x) > _SHORT_WORD)
         return {
-            word: Verdict(Kind.DEBRIS, f"{head} and the next word, without the space")
+            word: Diagnosis(Kind.DEBRIS, f"{head} and the next word, without the space")
             for word, head in heads.items()
             if head in known and word[len(head)].isupper()
         }

@@ -10,7 +10,7 @@ from lexforge.discovery.vocabulary import Vocabulary
 _ORDER = 5
 _FORMS, _LEMMAS = 150_000, 50_000
 _ODDS_AGAINST_A_SLIP = 0.22
-# A verdict on a word that the corpus lacks hides nothing from reviewers, so it may be bolder.
+# A diagnosis of a word that the corpus lacks hides nothing from reviewers, so it may be bolder.
 _ODDS_IF_ABSENT = 0.003
 # That a small corpus lacks a name says nothing, so it is judged as a larger one would.
 _TOKENS_FOR_NAMES = 3000

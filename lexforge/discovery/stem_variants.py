@@ -8,7 +8,7 @@ import polars as pl
 from rapidfuzz.distance import LCSseq
 
 from lexforge.discovery.families import Families
-from lexforge.discovery.inflections import InflectionClass, Inflections, Member
+from lexforge.discovery.inflections import ClassMember, InflectionClass, Inflections
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.lexicon.templates import ROOT, shared_prefix
 
@@ -19,7 +19,7 @@ _TOKENS_PER_LEMMA = 3  # Commoner words than that are a lexeme of their own.
 
 
 class StemVariant(NamedTuple):
-    member: Member
+    member: ClassMember
     known_form: str
 
 
@@ -28,7 +28,7 @@ class _Stem(NamedTuple):
 
     text: str
     endings: set[str]
-    member: Member
+    member: ClassMember
 
 
 class StemVariants:

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lexforge.discovery.attestation import Attestation
-from lexforge.discovery.inflections import Inflections, Member
+from lexforge.discovery.inflections import ClassMember, Inflections
 from lexforge.languages.lookalikes import in_one_script, mixed_scripts
 
 _FEWEST_FORMS = 4  # An adverb that is also an adjective's neuter is a word of its own.
 
 
 class Contained(NamedTuple):
-    member: Member
-    within: Member
+    member: ClassMember
+    within: ClassMember
     tag: str  # of the member's lemma in the other's table
 
 
@@ -32,7 +32,7 @@ def find_contained(attestation: Attestation) -> Iterator[Contained]:
                     break
 
 
-def with_stray_endings(inflections: Inflections) -> Iterator[tuple[Member, dict[str, str]]]:
+def with_stray_endings(inflections: Inflections) -> Iterator[tuple[ClassMember, dict[str, str]]]:
     """The lexemes whose endings mix scripts, each with those forms and their right spellings."""
     for inflection in inflections.classes:
         if any(map(mixed_scripts, inflection.members[0].forms())):

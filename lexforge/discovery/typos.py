@@ -9,7 +9,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 from rapidfuzz.process import cpdist
 
 from lexforge.discovery.families import Families
-from lexforge.discovery.kinds import Kind, Verdict, Verdicts
+from lexforge.discovery.kinds import Diagnoses, Diagnosis, Kind
 from lexforge.discovery.slips import SlipJudge
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.languages import Language
@@ -50,7 +50,7 @@ def typos(
     families: Families,
     judge: SlipJudge,
     language: Language,
-) -> Verdicts:
+) -> Diagnoses:
     """The words that are one slip from a much commoner word."""
     next_keys = {x for row in language.keyboard for x in (*pairwise(row), *pairwise(row[::-1]))}
     words = [word for word in words if word.islower() and 2 < len(word) <= _LONGEST_TARGET]
@@ -73,14 +73,14 @@ def typos(
     slips = {word: likeliest[word] for word in judge.slips_among(expected)}
     targets = {slip.target for slip in slips.values()}
     names = vocabulary.with_capitals(targets - vocabulary.known_among(targets))
-    verdicts = {}
+    diagnoses = {}
     for word, slip in slips.items():
         target, count = names.get(slip.target, slip.target), counts.get(word, 0)
         reason = (
             f"one slip from {target}, which occurs {slip.target_count:,} times to its {count:,}"
         )
-        verdicts[word] = Verdict(Kind.TYPO, reason, target)
-    return verdicts
+        diagnoses[word] = Diagnosis(Kind.TYPO, reason, target)
+    return diagnoses
 
 
 def _least_ratio(count: int) -> int:

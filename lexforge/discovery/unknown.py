@@ -8,7 +8,7 @@ import polars as pl
 
 from lexforge import progress
 from lexforge.counting import word_counts
-from lexforge.discovery.kinds import NOISE, Kind, Verdict
+from lexforge.discovery.kinds import NOISE, Diagnosis, Kind
 from lexforge.discovery.triage import Triage, Usage
 from lexforge.discovery.vocabulary import Coverage, Vocabulary, merge_cases
 from lexforge.errors import LexforgeError
@@ -105,14 +105,16 @@ class _Explainer:
         for word, pieces, (text, is_known) in zip(words, cut, chosen, strict=True):
             if is_known:
                 usage = Usage() if pieces[1:] else known.get(self._lower(text), _UNCOUNTED)[1]
-                verdict = _known(word, pieces, self._lexicon)
+                diagnosis = _known(word, pieces, self._lexicon)
             else:
-                usage, verdict = unknown[text]
+                usage, diagnosis = unknown[text]
                 if pieces[1:]:
-                    verdict = verdict._replace(reason=f"of its pieces, {text}: {verdict.reason}")
-            yield _record(word, usage, verdict)
+                    diagnosis = diagnosis._replace(
+                        reason=f"of its pieces, {text}: {diagnosis.reason}"
+                    )
+            yield _record(word, usage, diagnosis)
 
-    def _judged(self, forms: Sequence[str]) -> dict[str, tuple[Usage, Verdict]]:
+    def _judged(self, forms: Sequence[str]) -> dict[str, tuple[Usage, Diagnosis]]:
         if not forms:
             return {}
         counted = self._counted(self._vocabulary.all_unknown(), forms)
@@ -122,8 +124,8 @@ class _Explainer:
             # Capitals may come from a sentence or a headline.
             judged_as[form] = form if form.islower() else usual or form
             usages[judged_as[form]] = usage
-        verdicts = self._triage.verdicts(usages)
-        return {form: (usages[each], verdicts[each][1]) for form, each in judged_as.items()}
+        diagnoses = self._triage.diagnoses(usages)
+        return {form: (usages[each], diagnoses[each][1]) for form, each in judged_as.items()}
 
     def _counted(self, counts: pl.DataFrame, forms: Sequence[str]) -> dict[str, tuple[str, Usage]]:
         """By lower case, the usual spelling of these words and their use in any case."""
@@ -148,18 +150,18 @@ def _telling_piece(word: str, pieces: Sequence[Piece]) -> Piece:
     return Piece(text + "." * (not is_known and f"{text}." in word), is_known)
 
 
-def _known(word: str, pieces: Sequence[Piece], lexicon: Lexicon) -> Verdict:
+def _known(word: str, pieces: Sequence[Piece], lexicon: Lexicon) -> Diagnosis:
     if pieces[1:]:
-        return Verdict(Kind.KNOWN, f"known words: {' + '.join(text for text, _ in pieces)}")
-    if verdict := _compound(pieces[0].text, lexicon):
-        return verdict
+        return Diagnosis(Kind.KNOWN, f"known words: {' + '.join(text for text, _ in pieces)}")
+    if diagnosis := _compound(pieces[0].text, lexicon):
+        return diagnosis
     lemmas = ", ".join(dict.fromkeys(analysis.lemma for analysis in lexicon.analyze(word)))
-    return Verdict(Kind.KNOWN, f"a form of {lemmas}")
+    return Diagnosis(Kind.KNOWN, f"a form of {lemmas}")
 
 
-def _compound(word: str, lexicon: Lexicon) -> Verdict | None:
+def _compound(word: str, lexicon: Lexicon) -> Diagnosis | None:
     parts = lexicon.compound(word)
-    return Verdict(Kind.COMPOUND, "made of known words", "+".join(parts)) if parts else None
+    return Diagnosis(Kind.COMPOUND, "made of known words", "+".join(parts)) if parts else None
 
 
 def _triaged(
@@ -171,12 +173,14 @@ def _triaged(
         spellings, top and top + max(_NOISE_ALLOWANCE, top // 2)
     ):
         usages = _usages(batch)
-        verdicts = triage.verdicts({form: x for form, x in usages.items() if form not in compounds})
+        diagnoses = triage.diagnoses(
+            {form: x for form, x in usages.items() if form not in compounds}
+        )
         for form, usage in usages.items():
-            if form in verdicts:
-                yield _record(verdicts[form][0], usage, verdicts[form][1])
-            elif verdict := _compound(form, vocabulary.lexicon):
-                yield _record(form, usage, verdict)
+            if form in diagnoses:
+                yield _record(diagnoses[form][0], usage, diagnoses[form][1])
+            elif diagnosis := _compound(form, vocabulary.lexicon):
+                yield _record(form, usage, diagnosis)
 
 
 def _triage(project: Project, vocabulary: Vocabulary) -> Triage:
@@ -187,7 +191,7 @@ def _usages(words: pl.DataFrame) -> dict[str, Usage]:
     return {form: Usage(*usage) for form, *usage in words.select("form", *Usage._fields).rows()}
 
 
-def _record(form: str, usage: Usage, verdict: Verdict) -> UnknownWord:
+def _record(form: str, usage: Usage, diagnosis: Diagnosis) -> UnknownWord:
     return UnknownWord(
-        form, usage.count, usage.spread, verdict.kind, verdict.suggestion, verdict.reason
+        form, usage.count, usage.spread, diagnosis.kind, diagnosis.suggestion, diagnosis.reason
     )

@@ -7,7 +7,7 @@ from lxml import etree
 
 from lexforge import progress
 from lexforge.errors import LexforgeError
-from lexforge.formats.inputs import Format, Member
+from lexforge.formats.inputs import LexiconFormat, Member
 from lexforge.formats.records import Record, Remarks
 from lexforge.formats.sloleks import lmf, patterns, xml_entries
 from lexforge.formats.sloleks import reading as sloleks
@@ -23,7 +23,7 @@ _TAGS_SHOWN = 10
 
 def read(
     name: str,
-    format_: Format,
+    format_: LexiconFormat,
     members: Sequence[Member],
     language: Language,
     *,
@@ -31,10 +31,10 @@ def read(
     columns: Sequence[str],
 ) -> Source:
     """Read these files as one lexicon. `encoding` and `columns` concern tables only."""
-    if format_ is Format.PATTERNS:
+    if format_ is LexiconFormat.PATTERNS:
         return patterns.read(name, members, encoding)
     remarks = Remarks()
-    if format_ is Format.TABLE:
+    if format_ is LexiconFormat.TABLE:
         from lexforge.formats.tables.reading import read_tables  # XML needs no Polars
 
         records = read_tables(members, language, remarks, encoding=encoding, columns=columns)
@@ -77,14 +77,16 @@ def read(
     )
 
 
-def _read_xml(format_: Format, members: Sequence[Member], remarks: Remarks) -> Iterator[Record]:
-    dialect = sloleks if format_ is Format.SLOLEKS else lmf
+def _read_xml(
+    format_: LexiconFormat, members: Sequence[Member], remarks: Remarks
+) -> Iterator[Record]:
+    dialect = sloleks if format_ is LexiconFormat.SLOLEKS else lmf
     for member in members:
         elements = xml_entries.elements(member, dialect.ENTRY)
         for element in progress.track(elements, f"Reading {member.name}"):
             place = f"{member.name}:{element.sourceline}"
             if record := xml_entries.sound_record(dialect.read_entry(element), place, remarks):
-                if format_ is Format.SLOLEKS:
+                if format_ is LexiconFormat.SLOLEKS:
                     xml = etree.tostring(element, encoding="utf-8", with_tail=False)
                     record = record._replace(details=with_original(record.details, xml))
                 yield record

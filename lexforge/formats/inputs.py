@@ -37,7 +37,7 @@ _DATA_SUFFIXES = ("", ".xml", ".dix", ".metadix", ".tsv", ".csv", ".tbl", ".tab"
 _WORKBOOK_SUFFIXES = (".xlsx", ".ods", ".xls")
 
 
-class Format(StrEnum):
+class LexiconFormat(StrEnum):
     DIX = "dix"
     SLOLEKS = "Sloleks XML"
     LMF = "LMF"
@@ -46,12 +46,12 @@ class Format(StrEnum):
 
 
 _FORMAT_OF_ROOT = {
-    "dictionary": Format.DIX,
-    "lexicon": Format.SLOLEKS,
-    "entry": Format.SLOLEKS,
-    "LexicalResource": Format.LMF,
-    "Lexicon": Format.LMF,
-    "LexicalEntry": Format.LMF,
+    "dictionary": LexiconFormat.DIX,
+    "lexicon": LexiconFormat.SLOLEKS,
+    "entry": LexiconFormat.SLOLEKS,
+    "LexicalResource": LexiconFormat.LMF,
+    "Lexicon": LexiconFormat.LMF,
+    "LexicalEntry": LexiconFormat.LMF,
 }
 
 
@@ -64,7 +64,7 @@ class Member(NamedTuple):
 
 
 class Found(NamedTuple):
-    format: Format
+    format: LexiconFormat
     members: list[Member]
     passed_over: Sequence[str] = ()  # the other files of a folder or an archive
 
@@ -79,19 +79,19 @@ def find_members(path: Path, name: str) -> Found:
             if each.is_file()
         }
     elif _is_office_document(path, _head(whole)):
-        return Found(Format.TABLE, _sheets(whole))
+        return Found(LexiconFormat.TABLE, _sheets(whole))
     elif _head(whole).startswith(b"PK\x03\x04"):
         inside = _zip_members(path, name)
     else:
-        return Found(_format_of(whole, strict=True) or Format.TABLE, [whole])
+        return Found(_format_of(whole, strict=True) or LexiconFormat.TABLE, [whole])
 
     inside = {at: each for at, each in inside.items() if not any(map(_NO_DATA.search, at.parts))}
     members = [each for at, each in inside.items() if _has_data_suffix(at)]
     formats = [_format_of(member, strict=False) for member in members]
     # A release holds its schema and its notes too, and tables that say less than the XML.
-    for format_ in Format:
+    for format_ in LexiconFormat:
         chosen = [each for each, its in zip(members, formats, strict=True) if its is format_]
-        if chosen and format_ is Format.DIX:
+        if chosen and format_ is LexiconFormat.DIX:
             raise LexforgeError(
                 f"{chosen[0].name} is an Apertium dictionary. Import it as a file of its own."
             )
@@ -105,7 +105,7 @@ def find_members(path: Path, name: str) -> Found:
 def is_dix(path: Path) -> bool:
     """Never for a pipe, which can be read only once."""
     member = Member(str(path), partial(open_bytes, path))
-    return path.is_file() and _format_of(member, strict=False) is Format.DIX
+    return path.is_file() and _format_of(member, strict=False) is LexiconFormat.DIX
 
 
 def _has_data_suffix(path: PurePath) -> bool:
@@ -168,7 +168,7 @@ def _head(member: Member) -> bytes:
         return stream.read(_HEAD_BYTES)
 
 
-def _format_of(member: Member, *, strict: bool) -> Format | None:
+def _format_of(member: Member, *, strict: bool) -> LexiconFormat | None:
     """XML goes by its root element. None, or if `strict` an error, for XML of another kind."""
     # The markup is ASCII in every encoding that XML comes in, with zero bytes between in UTF-16.
     text = _head(member).replace(b"\0", b"").decode("ascii", "ignore")
@@ -185,9 +185,9 @@ def _format_of(member: Member, *, strict: bool) -> Format | None:
     if root and root[1] in _FORMAT_OF_ROOT:
         return _FORMAT_OF_ROOT[root[1]]
     if text.startswith(("<!--", "<?xml"), start) or (text[:start].strip() and not root):
-        return Format.DIX  # cut short or behind a long licence; that parser names the line
+        return LexiconFormat.DIX  # cut short or behind a long licence; that parser names the line
     if not (root and (text[:start].strip() or f"</{root[1]}>" in text)):
-        return Format.PATTERNS if _PATTERN_LINE.search(text) else Format.TABLE
+        return LexiconFormat.PATTERNS if _PATTERN_LINE.search(text) else LexiconFormat.TABLE
     if strict:
         raise LexforgeError(
             f"{member.name} is XML with the root <{root[1]}>. A lexicon has <dictionary> "

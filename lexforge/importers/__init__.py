@@ -12,7 +12,7 @@ from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files import opening, writing
 from lexforge.formats.dix.varieties import in_variety
-from lexforge.formats.inputs import Format, find_members
+from lexforge.formats.inputs import LexiconFormat, find_members
 from lexforge.importers import versions
 from lexforge.languages import Language, find_language, language_from_setting, language_setting
 from lexforge.languages.declarations import acx_beside, read_acx
@@ -136,7 +136,7 @@ def read_source(
     name = "stdin" if path == opening.STANDARD_STREAM else path.absolute().name
     with _rereadable(path, name) as place:
         format_, members, passed_over = find_members(place, str(path))
-        if format_ is Format.DIX:
+        if format_ is LexiconFormat.DIX:
             from lexforge.formats.dix import reading
 
             source = reading.read(place, language)
@@ -225,7 +225,7 @@ def _fitted(db: Connection, source: Source, notation: str) -> Source:
     from lexforge.importers.notation import in_notation
 
     source = in_notation(db, source, notation)
-    if source.format in (DIX, Format.PATTERNS):  # their paradigms have names that people know
+    if source.format in (DIX, LexiconFormat.PATTERNS):  # people know their paradigms by name
         return source
     fitted, new = reuse_paradigms(
         Induced(source.lexemes, source.paradigms), paradigms.originals(db)

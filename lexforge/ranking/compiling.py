@@ -16,7 +16,7 @@ from lexforge.lexicon.templates import Template, paradigm_templates, prefixed_pa
 from lexforge.ranking.alternations import spelt_out_template
 from lexforge.ranking.inflections import Inflection, fingerprint, inflection_of, tag_parts
 from lexforge.ranking.inventory import OPTIONAL, UNUSABLE, Affixes, Classes, Inventory, Templates
-from lexforge.ranking.kinds import Kind, kind_of, name_kinds, retagged
+from lexforge.ranking.kinds import WordKind, kind_of, name_kinds, retagged
 from lexforge.ranking.mutations import Mutations
 from lexforge.tagsets import Tagset
 from lexforge.tagsets.attributes import CATEGORY, NAME_TYPE, OTHER, Attributes
@@ -104,7 +104,7 @@ def _retaggings(
     for template, inflection in models.items():
         kinds[kind(inflection.lemma_tags[0]).tags] += uses[template]
     # Where two tags say the same of a name, the rarer one is an oddity that must not spread.
-    names: dict[object, Kind] = {}
+    names: dict[object, WordKind] = {}
     for tags, _ in kinds.most_common():
         if (name := kind(tags)).is_name:
             names.setdefault(tuple(name.features(names_are_typed=True)), name)
@@ -200,7 +200,7 @@ def _label(attributes: Attributes) -> str:
     return "|".join(stated if stated[1:] else [*stated, *attributes.get(OTHER, "").split()])
 
 
-def _features(own_kinds: list[list[Kind]]) -> list[list[str]]:
+def _features(own_kinds: list[list[WordKind]]) -> list[list[str]]:
     names_are_typed = any(NAME_TYPE in kind.attributes for own in own_kinds for kind in own)
     return [
         sorted({x for kind in own for x in kind.features(names_are_typed)}) for own in own_kinds

@@ -14,7 +14,7 @@ from lexforge.learning.arrays import Floats, Indices, Mask, Ragged, sums
 from lexforge.project import Project
 from lexforge.ranking.building import load_ranker
 from lexforge.ranking.corpus import COMMON_WORDS
-from lexforge.ranking.examples import FOLDS, AnswerKey, Examples, Pool, head_forms
+from lexforge.ranking.examples import FOLDS, AnswerKey, Examples, LexemePool, head_forms
 from lexforge.ranking.grouping import as_written, capitalised_spellings, gather
 from lexforge.ranking.model import rank
 from lexforge.ranking.proposals import propose
@@ -139,7 +139,7 @@ def _folds(ranker: Ranker) -> list[_Fold]:
     folds = [TEST_FOLD] if ranker.model.classes.trees else range(FOLDS)
     return [
         _Fold(
-            head_forms(Pool.of_lexicon(counter), rest, np.flatnonzero(hidden)),
+            head_forms(LexemePool.of_lexicon(counter), rest, np.flatnonzero(hidden)),
             replace(ranker, statistics=rest.statistics),
         )
         for hidden, rest in hidden_folds(counter, ranker.contexts, folds)

@@ -40,7 +40,7 @@ def folds_of(inventory: Inventory) -> Indices:
     return np.array([zlib.crc32(lemma.encode()) % FOLDS for lemma in inventory.lemmas], np.int64)
 
 
-class Pool(NamedTuple):
+class LexemePool(NamedTuple):
     """Lexemes to make examples of."""
 
     roots: Words
@@ -61,7 +61,7 @@ class Pool(NamedTuple):
         return inventory.lemmas_of(self.roots, lexemes, classes)
 
 
-def head_forms(pool: Pool, knowledge: Knowledge, lexemes: Indices) -> Examples:
+def head_forms(pool: LexemePool, knowledge: Knowledge, lexemes: Indices) -> Examples:
     """Each lexeme's commonest form that `knowledge` lacks, which would head its card."""
     whole = np.ones(len(lexemes), np.float32)
     return _examples(
@@ -70,7 +70,7 @@ def head_forms(pool: Pool, knowledge: Knowledge, lexemes: Indices) -> Examples:
 
 
 def queue_like_forms(
-    pool: Pool, knowledge: Knowledge, lexemes: Indices, random: np.random.Generator
+    pool: LexemePool, knowledge: Knowledge, lexemes: Indices, random: np.random.Generator
 ) -> Examples:
     """Heads, and forms of lexemes made rare: what a lexicon lacks is rarer than what it has."""
     lot = random.random(len(lexemes))
@@ -83,7 +83,7 @@ def queue_like_forms(
 
 
 def _examples(
-    pool: Pool,
+    pool: LexemePool,
     knowledge: Knowledge,
     lexemes: Indices,
     exposure: Floats,

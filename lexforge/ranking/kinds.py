@@ -31,7 +31,7 @@ _INFLECTIONAL = {"Case", "Number", "VForm", "Person", "Definiteness", "Tense", "
 _TAG_PIECE = re.compile(r"<[^>]*>|[^;]+;|.")
 
 
-class Kind(NamedTuple):
+class WordKind(NamedTuple):
     """The start of a lemma's tag, up to where it says which form this is: `<np><top><mi>`."""
 
     tags: str
@@ -53,7 +53,7 @@ class Kind(NamedTuple):
             ):
                 yield from features_of({**self.attributes, NAME_TYPE: name_type})
 
-    def inflects_like(self, other: "Kind") -> bool:
+    def inflects_like(self, other: "WordKind") -> bool:
         """Whether gender and animacy agree, since both change which form stands in which case."""
         return all(
             not (mine and theirs) or not set(mine.split("/")).isdisjoint(theirs.split("/"))
@@ -62,13 +62,13 @@ class Kind(NamedTuple):
         )
 
 
-def kind_of(lemma_tag: str, attributes_of: Callable[[str], Attributes]) -> Kind:
+def kind_of(lemma_tag: str, attributes_of: Callable[[str], Attributes]) -> WordKind:
     tags = ""
     for piece in _TAG_PIECE.findall(lemma_tag):
         if tags and not _INFLECTIONAL.isdisjoint(attributes_of(tags + piece)):
             break
         tags += piece
-    return Kind(tags, with_animacy(attributes_of(tags)))
+    return WordKind(tags, with_animacy(attributes_of(tags)))
 
 
 def with_animacy(attributes: Attributes) -> Attributes:
@@ -85,7 +85,7 @@ def features_of(attributes: Attributes) -> Iterator[str]:
             yield feature
 
 
-def name_kinds(kind: Kind, among: Collection[Kind], *, inflects: bool) -> list[Kind]:
+def name_kinds(kind: WordKind, among: Collection[WordKind], *, inflects: bool) -> list[WordKind]:
     """The kinds of name that can borrow the inflection of a word of this kind."""
     category, gender = kind.attributes.get(CATEGORY), kind.attributes.get("Gender")
     return [
@@ -100,7 +100,7 @@ def name_kinds(kind: Kind, among: Collection[Kind], *, inflects: bool) -> list[K
     ]
 
 
-def retagged(template: Template, old: Kind, new: Kind, lexicon: Lexicon) -> Template:
+def retagged(template: Template, old: WordKind, new: WordKind, lexicon: Lexicon) -> Template:
     """The inflection of a template's first entry, for a word of another kind."""
     entry = template.entries[0]
     entry = entry._replace(paradigm=Retagging(entry.paradigm, old.tags, new.tags).name)

@@ -12,7 +12,7 @@ import numpy as np
 from lexforge.learning.arrays import Ragged, blocks, numbered, sums
 from lexforge.ranking.choices import class_choices
 from lexforge.ranking.corpus import attested_forms
-from lexforge.ranking.examples import Pool
+from lexforge.ranking.examples import LexemePool
 from lexforge.ranking.proposals import propose
 from lexforge.ranking.queries import WORDS_AT_A_TIME, Queries
 from lexforge.ranking.statistics import Knowledge
@@ -25,7 +25,7 @@ _SURE = 0.8
 _FEWEST_FORMS = 2
 
 
-def sure_lexemes(knowledge: Knowledge, forms: Sequence[str]) -> Pool:
+def sure_lexemes(knowledge: Knowledge, forms: Sequence[str]) -> LexemePool:
     """Unknown lexemes whose lemma is beyond doubt. `forms` are the corpus's, commonest first."""
     inventory, corpus, contexts, statistics = knowledge
     words = Words([form for form in forms if len(form) >= _SHORTEST_WORD])
@@ -57,4 +57,4 @@ def sure_lexemes(knowledge: Knowledge, forms: Sequence[str]) -> Pool:
             )
     kept = list(filter(None, found.values()))
     roots, templates = Words([root for root, _ in kept]), np.array([x for _, x in kept], int)
-    return Pool(roots, templates, attested_forms(inventory, corpus, roots, templates))
+    return LexemePool(roots, templates, attested_forms(inventory, corpus, roots, templates))

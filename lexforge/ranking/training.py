@@ -13,7 +13,14 @@ from lexforge import progress
 from lexforge.learning.arrays import Floats, Indices, Mask, sums
 from lexforge.ranking.choices import class_choices, table_choices
 from lexforge.ranking.contexts import Contexts
-from lexforge.ranking.examples import FOLDS, AnswerKey, Examples, Pool, folds_of, queue_like_forms
+from lexforge.ranking.examples import (
+    FOLDS,
+    AnswerKey,
+    Examples,
+    LexemePool,
+    folds_of,
+    queue_like_forms,
+)
 from lexforge.ranking.model import Model
 from lexforge.ranking.proposals import propose, table_options
 from lexforge.ranking.scorer import Labelled, Scorer
@@ -64,7 +71,7 @@ def training_set(
     counter: LexemeCounter, knowledge: Knowledge, forms: Sequence[str], reviewed: Collection[str]
 ) -> TrainingSet:
     inventory, random = knowledge.inventory, np.random.default_rng(0)
-    key, known = AnswerKey(inventory), Pool.of_lexicon(counter)
+    key, known = AnswerKey(inventory), LexemePool.of_lexicon(counter)
     with progress.task("Learning from the corpus's unknown words"):
         sure = sure_lexemes(knowledge, forms)
         drawn = _draw(sure, _CORPUS_EXAMPLES, _CORPUS_NAME_SHARE, np.ones(len(sure.roots)), random)
@@ -84,7 +91,7 @@ def training_set(
 
 
 def _draw(
-    pool: Pool, count: int, name_share: float, weights: Floats, random: np.random.Generator
+    pool: LexemePool, count: int, name_share: float, weights: Floats, random: np.random.Generator
 ) -> Indices:
     """About `count` lexemes, some several times. Names get their share, however few they are."""
     weights = np.where(pool.tokens > 0, 1, 0.1) * weights
@@ -115,7 +122,7 @@ def _from_lexicon(
     return Labelled(classes, right_classes), Labelled(tables, right_tables)
 
 
-def _from_corpus(knowledge: Knowledge, sure: Pool, examples: Examples) -> Labelled:
+def _from_corpus(knowledge: Knowledge, sure: LexemePool, examples: Examples) -> Labelled:
     """Only the lemma is sure, so every class that gives it is right."""
     inventory = knowledge.inventory
     proposals, roots = propose(knowledge, examples.words)

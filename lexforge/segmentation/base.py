@@ -8,13 +8,13 @@ from lexforge import progress
 from lexforge.files.models import SavedModel, save_model
 from lexforge.lexicon import Lexicon
 from lexforge.segmentation.model import MAX_LETTERS, ROOT, Morph, Segmentation, fold_case
-from lexforge.segmentation.options import Kind
+from lexforge.segmentation.options import SegmenterKind
 
 MODEL_KIND, FORMAT = "segmenter", 1
 
 
 class Segmenter(ABC):
-    kind: Kind
+    kind: SegmenterKind
     typed: bool
 
     def segment(

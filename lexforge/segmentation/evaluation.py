@@ -20,7 +20,7 @@ from lexforge.segmentation.model import (
     spans_of,
     with_guessed_types,
 )
-from lexforge.segmentation.options import Options, Split
+from lexforge.segmentation.options import SegmenterOptions, Split
 from lexforge.segmentation.segmenter import train_segmenter
 
 
@@ -145,7 +145,7 @@ def folds_of(
 
 def cross_validate(
     folds: Iterable[Fold],
-    options: Options,
+    options: SegmenterOptions,
     lexicon: Lexicon | None = None,
     relatives: Collection[str] = (),
 ) -> list[Attempt]:

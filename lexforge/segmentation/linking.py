@@ -12,7 +12,7 @@ from lexforge.project import Project
 from lexforge.segmentation.base import Segmenter, is_plain_word
 from lexforge.segmentation.linked import Linked, count_by_origin, save
 from lexforge.segmentation.model import Segmentation, with_guessed_types
-from lexforge.segmentation.options import Kind, Options
+from lexforge.segmentation.options import SegmenterKind, SegmenterOptions
 from lexforge.segmentation.segmenter import train_segmenter
 from lexforge.store import Connection, segmentations
 from lexforge.store.lexemes import Condition
@@ -35,7 +35,9 @@ def link_model(project: Project, segmenter: Segmenter, name: str) -> LinkReport:
     plain = [each for each in lexicon.lexemes if is_plain_word(each.lemma)]
     found = segmenter.segment([each.lemma for each in plain], lexicon)
     origin = (
-        MorphOrigin.UNSUPERVISED if segmenter.kind is Kind.UNSUPERVISED else MorphOrigin.PREDICTED
+        MorphOrigin.UNSUPERVISED
+        if segmenter.kind is SegmenterKind.UNSUPERVISED
+        else MorphOrigin.PREDICTED
     )
     new = [
         Linked(lexeme, segmentation, origin, name, guessed)
@@ -61,7 +63,7 @@ def link_unsupervised(project: Project) -> LinkReport:
             "A trained model has segmented this lexicon, and unsupervised segmentations would "
             "replace its work. Name a model: lexforge segmenter link MODEL"
         )
-    options = Options(Kind.UNSUPERVISED)
+    options = SegmenterOptions(SegmenterKind.UNSUPERVISED)
     segmenter = train_segmenter([], options, project.lexicon(), corpus_words(project))
     return link_model(project, segmenter, "derivational pairs")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
 
 
-class Kind(StrEnum):
+class SegmenterKind(StrEnum):
     DEFAULT = "default"
     CNN = "cnn"
     BERT = "bert"
@@ -14,8 +14,8 @@ class Kind(StrEnum):
     UNSUPERVISED = "unsupervised"
 
 
-class Options(NamedTuple):
-    kind: Kind = Kind.DEFAULT
+class SegmenterOptions(NamedTuple):
+    kind: SegmenterKind = SegmenterKind.DEFAULT
     epochs: int | None = None  # None: as many as suit the kind
     members: int | None = None  # of an ensemble, for default and cnn
     seed: int = 0

@@ -9,7 +9,7 @@ from lexforge.learning import require
 from lexforge.lexicon import Lexicon
 from lexforge.segmentation.base import FORMAT, MODEL_KIND, Segmenter, lemmas_of, plain_words
 from lexforge.segmentation.model import Segmentation
-from lexforge.segmentation.options import Kind, Options
+from lexforge.segmentation.options import SegmenterKind, SegmenterOptions
 from lexforge.segmentation.unsupervised import Unsupervised
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def train_segmenter(
     examples: Sequence[Segmentation],
-    options: Options | None = None,
+    options: SegmenterOptions | None = None,
     lexicon: Lexicon | None = None,
     relatives: Mapping[str, int] | None = None,
 ) -> Segmenter:
@@ -26,8 +26,8 @@ def train_segmenter(
 
     `relatives` are unsegmented words of the language, each with its count.
     """
-    options, relatives = options or Options(), relatives or {}
-    if options.kind is Kind.UNSUPERVISED:
+    options, relatives = options or SegmenterOptions(), relatives or {}
+    if options.kind is SegmenterKind.UNSUPERVISED:
         return Unsupervised.train({each.word: 1 for each in examples} | dict(relatives), lexicon)
     return _supervised(options.kind).train(
         examples, options, lemmas_of(lexicon) | plain_words(relatives)
@@ -37,8 +37,10 @@ def train_segmenter(
 def load_segmenter(path: Path | str) -> Segmenter:
     saved = load_model(Path(path), MODEL_KIND, FORMAT)
     with unpacking(Path(path)):
-        kind = Kind(saved.settings["kind"])
-        return (Unsupervised if kind is Kind.UNSUPERVISED else _supervised(kind)).unpack(saved)
+        kind = SegmenterKind(saved.settings["kind"])
+        return (Unsupervised if kind is SegmenterKind.UNSUPERVISED else _supervised(kind)).unpack(
+            saved
+        )
 
 
 def is_model(path: Path) -> bool:
@@ -49,8 +51,8 @@ def is_model(path: Path) -> bool:
         return stream.read(4) == b"PK\x03\x04"
 
 
-def _supervised(kind: Kind) -> "type[Supervised]":
-    if kind in (Kind.BERT, Kind.BOUNDARY):
+def _supervised(kind: SegmenterKind) -> "type[Supervised]":
+    if kind in (SegmenterKind.BERT, SegmenterKind.BOUNDARY):
         require("transformers", "transformers", "torch")
     require("neural", "torch")
     from lexforge.segmentation.neural.supervised import Supervised

@@ -35,7 +35,7 @@ from lexforge.segmentation.model import (
     Segmentation,
     fold_case,
 )
-from lexforge.segmentation.options import Kind
+from lexforge.segmentation.options import SegmenterKind
 from lexforge.segmentation.spans import all_spans
 
 MIN_AFFIX_SHARE, MIN_AFFIX_STEMS = 0.001, 3
@@ -61,7 +61,7 @@ _TRANSITIONS = (
 @dataclass
 class Unsupervised(Segmenter):
     counts: dict[str, dict[str, int]]  # type -> morph -> how often
-    kind = Kind.UNSUPERVISED
+    kind = SegmenterKind.UNSUPERVISED
     typed = True
 
     @classmethod

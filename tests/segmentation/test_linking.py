@@ -15,7 +15,7 @@ from lexforge.segmentation.formats import read_segmentations
 from lexforge.segmentation.inflected import segment_forms, split_lemma
 from lexforge.segmentation.model import Morph, Segmentation
 from lexforge.segmentation.notation import show_morphs
-from lexforge.segmentation.options import Kind, Options
+from lexforge.segmentation.options import SegmenterKind, SegmenterOptions
 from lexforge.segmentation.segmenter import load_segmenter, train_segmenter
 from lexforge.store.copying import copy_store
 from lexforge.store.segmentations import MorphOrigin
@@ -75,7 +75,9 @@ def test_an_inflectional_prefix_is_a_morph(cut):
 def unsupervised(sample_store, tmp_path_factory):
     path = tmp_path_factory.mktemp("unsupervised") / "model"
     with Project(sample_store) as project:
-        train_segmenter([], Options(Kind.UNSUPERVISED), project.lexicon()).save(path)
+        train_segmenter([], SegmenterOptions(SegmenterKind.UNSUPERVISED), project.lexicon()).save(
+            path
+        )
     return load_segmenter(path)
 
 

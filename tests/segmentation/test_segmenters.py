@@ -13,7 +13,7 @@ from lexforge.segmentation.evaluation import predict, score
 from lexforge.segmentation.labels import LabelledSpan, encode
 from lexforge.segmentation.lattice import Lattice
 from lexforge.segmentation.model import Segmentation, with_guessed_types
-from lexforge.segmentation.options import Kind, Options
+from lexforge.segmentation.options import SegmenterKind, SegmenterOptions
 from lexforge.segmentation.segmenter import load_segmenter, train_segmenter
 from lexforge.segmentation.spans import by_length, span_number
 
@@ -30,7 +30,7 @@ def few(slovene):
 @pytest.fixture(scope="module")
 def default(torch, slovene):
     return train_segmenter(
-        [each for n, each in enumerate(slovene) if n % 6], Options(epochs=10, members=1)
+        [each for n, each in enumerate(slovene) if n % 6], SegmenterOptions(epochs=10, members=1)
     )
 
 
@@ -101,7 +101,8 @@ def test_the_morphs_always_spell_the_word(default, words):
 def test_a_training_word_comes_back_as_it_was_taught(few, cut):
     odd = cut("p:ROOT/isa:SUFF/t:SUFF/i:SUFF")
     assert (
-        train_segmenter([*few, odd], Options(epochs=1)).segment(["pisati"])[0].morphs == odd.morphs
+        train_segmenter([*few, odd], SegmenterOptions(epochs=1)).segment(["pisati"])[0].morphs
+        == odd.morphs
     )
 
 
@@ -130,16 +131,16 @@ def test_an_answer_depends_on_named_relatives_and_not_on_the_other_words(default
 @pytest.mark.parametrize(
     "options",
     [
-        Options(Kind.DEFAULT, 40, members=1),
-        Options(Kind.CNN, 60, members=2),
-        Options(Kind.BERT, 80),
-        Options(Kind.BERT, 80, with_word=False),
-        Options(Kind.BOUNDARY, 100),
+        SegmenterOptions(SegmenterKind.DEFAULT, 40, members=1),
+        SegmenterOptions(SegmenterKind.CNN, 60, members=2),
+        SegmenterOptions(SegmenterKind.BERT, 80),
+        SegmenterOptions(SegmenterKind.BERT, 80, with_word=False),
+        SegmenterOptions(SegmenterKind.BOUNDARY, 100),
     ],
     ids=lambda options: options.kind,
 )
 def test_each_kind_overfits_saves_and_reloads(options, few, tmp_path, request):
-    if options.kind in (Kind.BERT, Kind.BOUNDARY):
+    if options.kind in (SegmenterKind.BERT, SegmenterKind.BOUNDARY):
         options = options._replace(encoder=request.getfixturevalue("tiny_encoder"), rate=0.01)
         few = few[:4]
     trained = train_segmenter(few, options)
@@ -155,12 +156,12 @@ def test_each_kind_overfits_saves_and_reloads(options, few, tmp_path, request):
 
 def test_a_seed_fixes_the_model(few, tmp_path):
     for name in "ab":
-        train_segmenter(few, Options(epochs=1)).save(tmp_path / name)
+        train_segmenter(few, SegmenterOptions(epochs=1)).save(tmp_path / name)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
 
 def test_a_few_untyped_words_do_not_cost_the_types(few, cut):
-    assert train_segmenter([*few, cut("miz-a")], Options(epochs=1)).typed
+    assert train_segmenter([*few, cut("miz-a")], SegmenterOptions(epochs=1)).typed
 
 
 def test_no_examples_and_no_encoder_are_clear_errors(few, tmp_path):
@@ -168,14 +169,16 @@ def test_no_examples_and_no_encoder_are_clear_errors(few, tmp_path):
         train_segmenter([])
     pytest.importorskip("transformers")
     with pytest.raises(LexforgeError, match="Cannot load the encoder"):
-        train_segmenter(few, Options(Kind.BERT, encoder=str(tmp_path)))
+        train_segmenter(few, SegmenterOptions(SegmenterKind.BERT, encoder=str(tmp_path)))
 
 
-@pytest.mark.parametrize(("kind", "extra"), [(Kind.CNN, "neural"), (Kind.BERT, "transformers")])
+@pytest.mark.parametrize(
+    ("kind", "extra"), [(SegmenterKind.CNN, "neural"), (SegmenterKind.BERT, "transformers")]
+)
 def test_a_missing_extra_gives_its_install_command(few, monkeypatch, kind, extra):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(LexforgeError, match=f"'{extra}' extra.* pip install"):
-        train_segmenter(few, Options(kind))
+        train_segmenter(few, SegmenterOptions(kind))
 
 
 def test_the_commands_need_no_store(run, slovene_file, tmp_path):

@@ -11,7 +11,7 @@ from lexforge.importers import import_lexicon
 from lexforge.project import Project
 from lexforge.segmentation import linked, linking
 from lexforge.segmentation.notation import show_morphs
-from lexforge.segmentation.options import Kind, Options
+from lexforge.segmentation.options import SegmenterKind, SegmenterOptions
 from lexforge.segmentation.segmenter import load_segmenter, train_segmenter
 
 ROOTS = random.Random(0).sample([*map("".join, product("bdgklmt", "aeiou", "fhjvz", "crs"))], 60)
@@ -49,7 +49,7 @@ def test_the_corpus_gives_the_bases_that_the_lexicon_lacks(run):
 
 @pytest.mark.parametrize("word", ["-", "a--b-", "x", "İst-1"])
 def test_one_word_is_enough_to_learn_from_and_any_word_is_spelt(cut, word):
-    segmenter = train_segmenter([cut("miza")], Options(Kind.UNSUPERVISED))
+    segmenter = train_segmenter([cut("miza")], SegmenterOptions(SegmenterKind.UNSUPERVISED))
     assert segmenter.segment([word])[0].word == word
 
 

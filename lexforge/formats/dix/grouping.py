@@ -39,7 +39,7 @@ class Cells(NamedTuple):
 
 
 @dataclass(slots=True)
-class Group:
+class EntryGroup:
     """The entries of one lexeme, in the lexicon and in the file."""
 
     lemma: str
@@ -61,9 +61,9 @@ class EntryGrouper:
     """
 
     def __init__(self, paradigms: Mapping[str, Paradigm]) -> None:
-        self.groups: list[Group] = []
+        self.groups: list[EntryGroup] = []
         self._lexicon = Lexicon([], paradigms)
-        self._namesakes: dict[tuple[str, str, str], list[Group]] = defaultdict(list)
+        self._namesakes: dict[tuple[str, str, str], list[EntryGroup]] = defaultdict(list)
         self._cells: dict[tuple[object, ...], Cells] = {}
 
     def add(self, entry: Entry, label: str, source: apertium_dix.Entry) -> bool:
@@ -79,7 +79,7 @@ class EntryGrouper:
         if namesakes:
             group = namesakes[0] if marked else _group_for(entry, cells, namesakes)
         if group is None:
-            group = Group(lemma, source.exclusion, [entry], cells, cells.tags, [source])
+            group = EntryGroup(lemma, source.exclusion, [entry], cells, cells.tags, [source])
             namesakes.append(group)
             self.groups.append(group)
         else:
@@ -124,7 +124,7 @@ def _complementary(some: frozenset[str], others: frozenset[str]) -> bool:
     return 2 * len(some & others) < min(len(some), len(others))
 
 
-def _group_for(entry: Entry, cells: Cells, namesakes: list[Group]) -> Group | None:
+def _group_for(entry: Entry, cells: Cells, namesakes: list[EntryGroup]) -> EntryGroup | None:
     """The lexeme that an entry continues: one with its stem if there is a choice, else the last."""
     nearest = [
         group

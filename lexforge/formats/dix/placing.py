@@ -9,7 +9,7 @@ from unicodedata import normalize
 import apertium_dix
 from apertium_dix import Splice
 from lexforge.formats.dix.entries import EntryWriter
-from lexforge.formats.dix.grouping import LEXEME_MARK, EntryGrouper, Group
+from lexforge.formats.dix.grouping import LEXEME_MARK, EntryGroup, EntryGrouper
 from lexforge.formats.dix.pardefs import PardefWriter
 from lexforge.formats.dix.reading import Conversion
 from lexforge.formats.dix.replacing import Line, Replacer
@@ -65,7 +65,7 @@ class _Editor:
         concerned = (entry for entry in self.entries if normalize("NFC", entry.label) in labels)
         conversion = Conversion(dictionary, concerned)
         self.paradigms = {**paradigms, **conversion.paradigms}
-        self.namesakes: dict[str, list[Group]] = defaultdict(list)
+        self.namesakes: dict[str, list[EntryGroup]] = defaultdict(list)
         for group in conversion.grouper.groups:
             self.namesakes[group.lemma].append(group)
 
@@ -161,7 +161,7 @@ def _write_pardefs(splice: Splice, edits: DixEdits) -> dict[str, apertium_dix.Pa
     return copies
 
 
-def _lines(group: Group) -> list[Line]:
+def _lines(group: EntryGroup) -> list[Line]:
     return list(map(Line, group.entries, group.sources))
 
 

@@ -8,7 +8,7 @@ from functools import cache
 
 from lexforge.errors import LexforgeError
 from lexforge.files.opening import decode_lines
-from lexforge.formats.inputs import Format, Member
+from lexforge.formats.inputs import LexiconFormat, Member
 from lexforge.lexicon import Paradigm, Row
 from lexforge.lexicon.source import Source
 from lexforge.lexicon.templates import PREFIXED, shared_prefix
@@ -42,7 +42,7 @@ def read(name: str, members: Sequence[Member], encoding: str) -> Source:
                     "such as Sm1.1.o and 'Somei: ~Ø, Somer: ~a'."
                 )
     checksum = hashlib.sha256(repr(paradigms).encode()).hexdigest()
-    return Source(name, Format.PATTERNS.value, SLOVENE_MSD, checksum, [], paradigms)
+    return Source(name, LexiconFormat.PATTERNS.value, SLOVENE_MSD, checksum, [], paradigms)
 
 
 class PatternCodes:

@@ -11,7 +11,7 @@ from lxml import etree
 
 from lexforge import progress
 from lexforge.errors import LexforgeError
-from lexforge.formats.inputs import Format
+from lexforge.formats.inputs import LexiconFormat
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import writing
 from lexforge.formats.selection import chosen_lexicon
@@ -32,7 +32,7 @@ _MODELS_TRIED = 20
 _UNREADABLE = "tags outside version 6, which have no Slovene name"
 
 
-class _Word(NamedTuple):
+class _Headword(NamedTuple):
     """What becomes one entry. A dix has several in a lexeme: Luka and Lukov."""
 
     lemma: str
@@ -116,7 +116,7 @@ class _EntryWriter:
             elements.set_pattern(entry.iter("orthography"), code)
         return entry
 
-    def _built(self, lexeme: Lexeme, word: _Word, said: Facts) -> Element:
+    def _built(self, lexeme: Lexeme, word: _Headword, said: Facts) -> Element:
         """An entry from rows and facts, for a lexeme that did not come as such XML."""
         key = said.get("key") or self._key(lexeme, word)
         digest = hashlib.md5(key.encode(), usedforsecurity=False).hexdigest()
@@ -136,8 +136,8 @@ class _EntryWriter:
             self.report.lost.update([*said.keys() - placed, *row.keys() - elements.ROW_FACTS])
         return entry
 
-    def _words(self, lexeme: Lexeme, details: Details, report: ExportReport) -> list[_Word]:
-        words: dict[object, _Word] = {}
+    def _words(self, lexeme: Lexeme, details: Details, report: ExportReport) -> list[_Headword]:
+        words: dict[object, _Headword] = {}
         table = self._lexicon.inflect(lexeme)
         lemma_of = cache(partial(self._tagset.lemma_of, table=lambda: table))
         order = {cell: number for number, cell in enumerate(details.rows)}
@@ -150,7 +150,7 @@ class _EntryWriter:
             for msd, rule in readable:
                 lemma = lemma_of(Target("", rule), row.lemma)
                 kind = details.lexeme.get("key") or (lemma, *split_features(msd)[0].values())
-                rows = words.setdefault(kind, _Word(lemma, {})).rows
+                rows = words.setdefault(kind, _Headword(lemma, {})).rows
                 rows[Row(row.form, lemma, msd, True, row.generable)] = details.of_row(*row[:3:2])
         for _, rows in words.values():  # a dix may have a form once for each direction
             for row in [row for row in rows if row.generable]:
@@ -176,7 +176,7 @@ class _EntryWriter:
                 for word in self._words(lexeme, Details({}, {}), ExportReport(0)):
                     self._key(lexeme, word)
 
-    def _key(self, lexeme: Lexeme, word: _Word) -> str:
+    def _key(self, lexeme: Lexeme, word: _Headword) -> str:
         """As Sloleks has them: S_miza, and S_miza_2 for a homonym."""
         identity = lexeme.id, word.lemma, str(split_features(word.msd)[0])
         if identity not in self._keys:
@@ -208,7 +208,9 @@ class _EntryWriter:
 
     @cached_property
     def _official(self) -> PatternCodes:
-        files = [each.id for each in sources.listed(self._db) if each.format == Format.PATTERNS]
+        files = [
+            each.id for each in sources.listed(self._db) if each.format == LexiconFormat.PATTERNS
+        ]
         official = paradigms.of_sources(self._db, files)
         tags = {row.tag for paradigm in official.values() for row in paradigm.endings}
         slovene = {tag: each.tag for tag in tags for each in self._tagset.readings("", tag)}

@@ -14,7 +14,7 @@ from lexforge.learning.networks import load_weights, weights_of
 from lexforge.learning.training import Hyperparameters, Loss
 from lexforge.segmentation.labels import Label, LabelledWord
 from lexforge.segmentation.lattice import EDGE, Lattice
-from lexforge.segmentation.options import Options
+from lexforge.segmentation.options import SegmenterOptions
 
 UNKNOWN_LETTER, WORD_EDGE = 0, 1
 Buckets = Sequence[Sequence[LabelledWord]]  # the training words, by their length
@@ -37,7 +37,7 @@ class SpanNetwork(nn.Module, ABC):
         self.alphabet_size = len(self._letters) + 2
 
     @classmethod
-    def untrained(cls, words: Buckets, labels: list[Label], options: Options) -> Self:
+    def untrained(cls, words: Buckets, labels: list[Label], options: SegmenterOptions) -> Self:
         alphabet = "".join(sorted({c for bucket in words for each in bucket for c in each.word}))
         return cls({"labels": labels, "alphabet": alphabet, "members": options.members or 3})
 

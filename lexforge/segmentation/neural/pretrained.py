@@ -16,7 +16,7 @@ from lexforge.segmentation.labels import Label, LabelledWord
 from lexforge.segmentation.lattice import Lattice
 from lexforge.segmentation.neural.letters import PLACES, LetterTagger
 from lexforge.segmentation.neural.network import Buckets, SpanNetwork
-from lexforge.segmentation.options import Options
+from lexforge.segmentation.options import SegmenterOptions
 from lexforge.segmentation.spans import all_spans
 
 LABEL_SMOOTHING = 0.1
@@ -39,7 +39,7 @@ class _FineTuned(SpanNetwork):
         self.head = nn.Linear(self.encoder.config.hidden_size, self.classes())
 
     @classmethod
-    def untrained(cls, words: Buckets, labels: list[Label], options: Options) -> Self:
+    def untrained(cls, words: Buckets, labels: list[Label], options: SegmenterOptions) -> Self:
         tokenizer, encoder = load_encoder(options.encoder)
         settings = {
             "labels": labels,

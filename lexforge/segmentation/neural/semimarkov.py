@@ -22,7 +22,7 @@ from lexforge.segmentation.neural.network import (
     SpanNetwork,
     transitions_in,
 )
-from lexforge.segmentation.options import Options
+from lexforge.segmentation.options import SegmenterOptions
 from lexforge.segmentation.spans import all_spans, span_number
 
 # Folds of many sizes prepare it for word lists and lexicons of many sizes.
@@ -46,7 +46,7 @@ class SemiMarkov(SpanNetwork):
         )
 
     @classmethod
-    def untrained(cls, words: Buckets, labels: list[Label], options: Options) -> Self:
+    def untrained(cls, words: Buckets, labels: list[Label], options: SegmenterOptions) -> Self:
         network = super().untrained(words, labels, options)
         network.counts = MorphCounts.of(words, labels)
         network.settings["taught"] = {w.word: network._cells(w) for bucket in words for w in bucket}

@@ -28,7 +28,7 @@ from lexforge.segmentation.model import (
 from lexforge.segmentation.neural.letters import ConvolutionalEnsemble
 from lexforge.segmentation.neural.network import SpanNetwork, transitions_in
 from lexforge.segmentation.neural.semimarkov import SemiMarkov
-from lexforge.segmentation.options import Kind, Options
+from lexforge.segmentation.options import SegmenterKind, SegmenterOptions
 from lexforge.segmentation.simplex import SimplexRules
 from lexforge.segmentation.spans import by_length
 
@@ -38,14 +38,14 @@ MORPHS, FORMATION = "morphs", "formation"
 
 @dataclass
 class Supervised(Segmenter):
-    kind: Kind
+    kind: SegmenterKind
     typed: bool
     networks: dict[str, SpanNetwork]  # by layer
     simplex_rules: SimplexRules | None
 
     @classmethod
     def train(
-        cls, examples: Sequence[Segmentation], options: Options, relatives: Collection[str]
+        cls, examples: Sequence[Segmentation], options: SegmenterOptions, relatives: Collection[str]
     ) -> Self:
         examples = _usable(examples)
         layers = {MORPHS: examples, FORMATION: _formation_examples(examples)}
@@ -59,7 +59,7 @@ class Supervised(Segmenter):
     @classmethod
     def unpack(cls, saved: SavedModel) -> Self:
         settings, networks = saved.settings, {}
-        kind = Kind(settings["kind"])
+        kind = SegmenterKind(settings["kind"])
         for layer, own_settings in settings["networks"].items():
             networks[layer] = _network_class(kind)(own_settings).eval()
             networks[layer].load(within(saved.arrays, layer))
@@ -135,9 +135,9 @@ def _formation_examples(examples: Sequence[Segmentation]) -> list[Segmentation]:
 
 
 def _trained_network(
-    words: Sequence[Segmentation], options: Options, relatives: Collection[str]
+    words: Sequence[Segmentation], options: SegmenterOptions, relatives: Collection[str]
 ) -> SpanNetwork:
-    if options.kind is Kind.DEFAULT:
+    if options.kind is SegmenterKind.DEFAULT:
         words = with_guessed_types(words)
     examples, labels = encode(each.morphs for each in words)
     buckets = list(by_length(examples, lambda each: each.word).values())
@@ -158,9 +158,9 @@ def _trained_network(
     return network
 
 
-def _network_class(kind: Kind) -> type[SpanNetwork]:
-    if kind in (Kind.DEFAULT, Kind.CNN):
-        return SemiMarkov if kind is Kind.DEFAULT else ConvolutionalEnsemble
+def _network_class(kind: SegmenterKind) -> type[SpanNetwork]:
+    if kind in (SegmenterKind.DEFAULT, SegmenterKind.CNN):
+        return SemiMarkov if kind is SegmenterKind.DEFAULT else ConvolutionalEnsemble
     from lexforge.segmentation.neural.pretrained import BoundaryBert, LetterBert
 
-    return LetterBert if kind is Kind.BERT else BoundaryBert
+    return LetterBert if kind is SegmenterKind.BERT else BoundaryBert
