@@ -17,6 +17,7 @@ from streamlit.testing.v1 import AppTest
 
 import lexforge.review
 from lexforge import Project, export, import_lexicon
+from lexforge.counting import add_corpus
 from lexforge.curation.accounts import issue_secret, revoke
 from lexforge.curation.activity import overview, read_log
 from lexforge.curation.adding import add_lexeme, draft_lexeme
@@ -334,6 +335,15 @@ def test_the_export_screen_warns_of_an_unsettled_conflict_and_names_no_command(p
     assert text.count("1 unsettled conflict(s), such as romobil.") == 2 and "lexforge c" not in text
     marked = Workbench("conflicts").app.get("html")
     assert any(re.search(r'differs"[^>]*>romobilovi<', each.proto.body) for each in marked)
+
+
+def test_no_screen_counts_the_corpus_on_opening(queued):
+    Path("more.txt").write_text("Jedan dron.", "utf-8")
+    add_corpus(queued, ["more.txt"])
+    Path("more.txt").write_text("Dva drona lete.", "utf-8")
+    before = sorted(queued.store.build_folder.rglob("*.parquet"))
+    assert all(Workbench(screen).text for screen in SCREENS)
+    assert before and sorted(queued.store.build_folder.rglob("*.parquet")) == before
 
 
 def test_an_account_makes_sign_in_required_and_revoking_ends_it_at_once(queued):

@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from lexforge.counting import counts_stamp
 from lexforge.curation import audit
 from lexforge.curation.audit import Finding
 from lexforge.review import actions, session, widgets
@@ -15,8 +14,8 @@ LISTED = 200
 
 
 @st.cache_resource(max_entries=1)
-def latest_audit(store: str, inputs: str) -> dict[str, list[Finding]]:
-    """An audit takes a while, so all reviewers share one until an import or a new corpus."""
+def latest_audit(store: str, import_stamp: str) -> dict[str, list[Finding]]:
+    """An audit takes a while, so all reviewers share the latest, until an import."""
     return {}
 
 
@@ -33,7 +32,7 @@ def show_keys(finding: Finding) -> None:
 
 
 project = session.project()
-shared = latest_audit(project.store.name, project.version().import_stamp + counts_stamp(project))
+shared = latest_audit(project.store.name, project.version().import_stamp)
 found = actions.seen("audit", lambda: shared.get("findings"))
 waiting = actions.seen("findings", lambda: audit.still_open(project, found or []))
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
