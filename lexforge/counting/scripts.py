@@ -1,6 +1,6 @@
 """A project's words in another script, with the corpus to tell nadživeti from nadžak."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,8 @@ from lexforge.counting.words import counted_files, counts_stamp, is_at_hand
 from lexforge.errors import LexforgeError
 from lexforge.files.writing import replacing
 from lexforge.languages import Language, find_language
-from lexforge.languages.scripts import Transliterator, attested_splits, script_of
+from lexforge.languages.lookalikes import script_of
+from lexforge.languages.scripts import Transliterator, attested_splits
 from lexforge.project import Project
 
 
@@ -22,19 +23,23 @@ def in_script(
 ) -> Callable[[str], str]:
     """A function that writes a word of the lexicon in this script, such as "cyrillic"."""
     language, script = language or project.language, script.lower()
-    own, table = script_of(language.alphabet), language.transliteration
+    own, table = _script(language.alphabet), language.transliteration
     if script == own:
         return str
-    if script == script_of(table):
+    if script == _script(table):
         return Transliterator(table, [*language.split_digraphs, *_corpus_splits(project, language)])
     usual = language if table else find_language(language.code)  # the lexicon may be in Cyrillic
-    if usual.transliteration and script == script_of(usual.alphabet):
+    if usual.transliteration and script == _script(usual.alphabet):
         return usual.spell
-    known = dict.fromkeys(filter(None, [own, script_of(table), script_of(usual.alphabet)]))
+    known = dict.fromkeys(filter(None, [own, _script(table), _script(usual.alphabet)]))
     raise LexforgeError(
         f"{language.code} is not written in {script!r} here. "
         + (f"Give --script {' or '.join(known)}." if known else "Leave out --script.")
     )
+
+
+def _script(letters: Iterable[str]) -> str:
+    return script_of(next(iter(letters), "\0")).lower()
 
 
 def _corpus_splits(project: Project, language: Language) -> list[str]:

@@ -6,25 +6,26 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from lexforge.languages import Language
+from lexforge.languages.scripts import longest_of
 
 
 class Diacritics:
     def __init__(self, language: Language) -> None:
         stripped = {}
-        self._restored = defaultdict(list)
+        self._restored = defaultdict(list)  # c may be č or ć
         for letter, plain_spellings in language.diacritics.items():
-            for plain in reversed(plain_spellings):
+            for plain in reversed(plain_spellings):  # so that `strip` gives the first
                 for case in (str.lower, str.capitalize):
                     stripped[case(letter)] = case(plain)
                     self._restored[case(plain)].append(case(letter))
         self._stripped = str.maketrans(stripped)
+        # Besides, č may be ć.
         self._confused = self._restored | {
             letter: [other for other in letters if other != letter]
             for letters in self._restored.values()
             for letter in letters
         }
-        longest_first = sorted(self._confused, key=len, reverse=True)
-        self._splitter = re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})")
+        self._splitter = re.compile(f"({longest_of(self._confused)})")
 
     def strip(self, word: str) -> str:
         """The word as it is typed without diacritics."""

@@ -1,18 +1,12 @@
 """Writing a lexicon's words in the other script of its language: Serbian in Cyrillic."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 
 SPLIT = "|"  # in nad|živ, between two letters that are no digraph
 _ROMAN_NUMERAL = re.compile(r"M*(C[MD]|D?C{0,3})(X[CL]|L?X{0,3})(I[XV]|V?I{0,3})\.?")
 # So many letters after a digraph tell nadživeti from nadžak, and are the same in all its forms.
 _TELLING_LETTERS = 2
-
-
-def script_of(letters: Iterable[str]) -> str:
-    """The script of the first letter, such as "latin"; "" if there is none."""
-    return unicodedata.name(next(iter(letters), "\0"), "").partition(" ")[0].lower()
 
 
 class Transliterator:
@@ -22,7 +16,7 @@ class Transliterator:
         """Each of `splits` is a piece of a word, such as in|jek; a ^ ties it to the start."""
         self.untouched: set[str] = set()
         self._letters = {ours: other for other, ours in table.items() if ours}
-        self._digraph = re.compile(_any_of(x for x in self._letters if x[1:]), re.IGNORECASE)
+        self._digraph = re.compile(longest_of(x for x in self._letters if x[1:]), re.IGNORECASE)
         singles = {ours: other for ours, other in self._letters.items() if not ours[1:]}
         self._singles = str.maketrans(singles | {x.upper(): y.upper() for x, y in singles.items()})
         known = re.escape("".join([*table, *self._letters]))
@@ -64,5 +58,6 @@ def attested_splits(table: Mapping[str, str], counts: Iterable[tuple[str, int]])
     return sorted(start for start, votes in lead.items() if votes > 0)
 
 
-def _any_of(texts: Iterable[str]) -> str:
+def longest_of(texts: Iterable[str]) -> str:
+    """A pattern for the longest of these texts that fits: dž, not d. With none, nothing fits."""
     return "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
+from lexforge.languages.scripts import longest_of
 from lexforge.lexicon.analyser import Lexicon
 from lexforge.lexicon.model import Entry, Lexeme
 from lexforge.lexicon.templates import template_of, without_alternation
@@ -32,8 +33,7 @@ def find_broken(lexicon: Lexicon, yat: Yat = ()) -> Iterator[Fault]:
 
     A lemma may be labelled in another yat reflex than the variety produces: mleko, mlijeko.
     """
-    reflexes = sorted({reflex for pair in yat for reflex in pair}, key=len, reverse=True)
-    any_reflex = re.compile("|".join(map(re.escape, reflexes)) or "(?!)")
+    any_reflex = re.compile(longest_of(chain.from_iterable(yat)))
 
     @cache
     def lemma_endings(name: str) -> dict[str, None]:

@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from lexforge.languages.scripts import longest_of
 from lexforge.lexicon import Entry, Lexeme, Lexicon, Row
 from lexforge.lexicon.initials import without_initial
 from lexforge.lexicon.templates import Template, template_of, without_alternation
@@ -34,8 +35,7 @@ class Alternations:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        longest_first = sorted(self.contexts, key=len, reverse=True)
-        return re.compile(f"(?=({'|'.join(map(re.escape, longest_first)) or '(?!)'}))")
+        return re.compile(f"(?=({longest_of(self.contexts)}))")
 
 
 def spelt_out_template(lexeme: Lexeme, lexicon: Lexicon) -> Template:
