@@ -5,11 +5,11 @@ import tomllib
 from typing import Any
 
 from lexforge.errors import LexforgeError
+from lexforge.lexicon.induction import MSD_SHAPE
 
 _PLACE = "The table that multext_east names"
 # Ncmsn, perhaps other columns, and then: Noun Type=common Gender=masculine ...
 _DESCRIPTION = re.compile(r"([A-Z][a-z]+)((?: +\w+=\S+)*)")
-_MSD = re.compile(r"[A-Z][a-z0-9-]*")
 
 
 def read_table(text: str) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def _listed_categories(text: str) -> dict[str, Any]:
     categories: dict[str, Any] = {}
     for number, line in enumerate(text.splitlines(), 1):
         cells = [cell.strip() for cell in line.split("\t")]
-        at = next((n for n, cell in enumerate(cells) if _MSD.fullmatch(cell)), len(cells))
+        at = next((n for n, cell in enumerate(cells) if MSD_SHAPE.fullmatch(cell)), len(cells))
         described = filter(None, map(_DESCRIPTION.fullmatch, cells[at + 1 :]))
         if not (description := max(described, key=lambda each: len(each[2]), default=None)):
             if categories and line.strip():  # what stands above the first MSD is a heading
