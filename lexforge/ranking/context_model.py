@@ -43,11 +43,12 @@ def learn_contexts(
     tokens = Words(spellings.to_list())
     numbers = sample.select(pl.col("form", *NEIGHBOURS).cast(pl.Enum(spellings)).to_physical())
     word, neighbours = numbers["form"].to_numpy(), numbers.select(*NEIGHBOURS).to_numpy()
+    # A cell is a corpus word in one letter case: Luka and luka are two.
     cells = corpus.index.find(tokens.small.whole) * len(CASES) + tokens.cases
     known = _labels_by_cell(inventory, corpus, attested)
     as_spelt, in_small_letters = known[cells], known[cells - tokens.cases + SMALL]
     in_headline = (tokens.cases[word] == CAPITALS) & (tokens.cases[numbers["left1"]] == CAPITALS)
-    opening = sample["opening"].to_numpy() | in_headline
+    opening = sample["opening"].to_numpy() | in_headline  # where a capital says nothing
 
     # A capital inside a sentence is a name's, even if the lexicon has only the common word.
     is_known = (as_spelt.sum(axis=1) > 0)[word] | (in_small_letters.sum(axis=1) > 0)[word] & opening
@@ -58,6 +59,7 @@ def learn_contexts(
 
     attributes = _attributes_by_label(inventory.labels)
     of_token = _token_features(tokens, (as_spelt + in_small_letters).sign(), attributes)
+    # For each neighbour's place, the features that are seen there often enough.
     by_position = [
         of_token[:, np.bincount(each, minlength=len(tokens)) @ of_token >= _LEAST_FEATURE_COUNT]
         for each in neighbours[examples].T
