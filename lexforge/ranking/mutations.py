@@ -58,6 +58,7 @@ class Mutations:
 
     @cached_property
     def _changes(self) -> list[tuple[str, str]]:
+        """A lemma's first letters, with what they may become: (k, g), (k, c'h)."""
         return sorted(
             {
                 (letters, spelling)
