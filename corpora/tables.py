@@ -127,7 +127,7 @@ def _roles() -> dict[str, str]:
 
 def _split_tsv(lines: Iterable[str]) -> Iterator[list[str]]:
     """Quotes count only around a whole cell: hrLex has a row for ", and SAMPA starts with one."""
-    joined = ""
+    joined = ""  # a row so far, if one of its cells has a line break
     for line, following in pairwise(chain(lines, [""])):
         if not joined and '"' not in line:
             yield line.split("\t")

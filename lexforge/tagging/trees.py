@@ -8,7 +8,7 @@ from lexforge.learning.arrays import Indices, Scores
 def best_tree(scores: Scores, single_root: bool) -> Indices:
     """The head of each word. `scores[word, head]` has a first column for the root, head 0."""
     greedy: Indices = scores.argmax(axis=1)
-    heads = [0, *greedy.tolist()]
+    heads = [0, *greedy.tolist()]  # the root is its own head, so one word under it makes two 0s
     if not _cycle_in(heads) and (heads.count(0) == 2 or not single_root):
         return greedy
     arcs = np.vstack([np.zeros(len(heads)), scores])
