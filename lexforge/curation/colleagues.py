@@ -121,6 +121,7 @@ class _Merger:
         """Whether we had these words, before the merge, just as all their decisions leave them.
 
         So it is when a newer source has their work. Their first tries must not be made again.
+        Where neither side has a lemma, that counts only if it `is_known`: one side once had it.
         """
         for lemma in lemmas - self._agreeing.keys():
             ours, theirs = (
