@@ -8,7 +8,7 @@ import io
 import string
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -85,8 +85,15 @@ class _Endings:
                 self._mapped[key] = self._map(lemma, rows, keeps_all)
             self._uses[key] += 1
             for run in self._mapped[key].runs:
-                cited = run.cited_ending
-                yield run.target.lemma_for(lemma) if cited is None else stem.form + cited, run
+                if run.cited_ending is None:
+                    yield self._tagset.lemma_of(run.target, lemma, partial(self._rows, lemma)), run
+                else:
+                    yield stem.form + run.cited_ending, run
+
+    def _rows(self, lemma: str) -> list[Row]:
+        """Where else the form that serves as a lemma may be: an edit can give it its own entry."""
+        split = (each for each in self._lexicon.lookup(lemma) if each.entries[1:])
+        return [row for each in split for row in self._lexicon.inflect(each)]
 
     def total(self, counts: Callable[[_Mapped], Counter[str]]) -> Counter[str]:
         """Counts of endings, summed over all stems."""

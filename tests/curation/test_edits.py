@@ -294,6 +294,26 @@ def test_the_commands_show_what_changes_and_the_result_compiles(project, run, lt
     assert said == "^mostem/most<n><mi><sg><ins>$ ^mostom/*mostom$ ^gradu/*gradu$\n"
 
 
+def test_a_possessive_is_exported_under_its_corrected_form():
+    tags = ["np", "cog", "ma", "sg", "nom"]
+    possessive = '<e><p><l>{}</l><r><s n="np"/><s n="cog"/><j/>pos{}</r></p></e>'
+    cells = (
+        possessive.format(form, "".join(f'<s n="{x}"/>' for x in ("ma", "sg", case)))
+        for form, case in (("ev", "nom"), ("evega", "gen"))
+    )
+    Path("sl.dix").write_text(
+        f'<dictionary><pardefs><pardef n="p">{ending("", "", *tags)}{"".join(cells)}</pardef>'
+        '</pardefs><section id="main" type="standard"><e lm="Blaž"><i>Blaž</i><par n="p"/></e>'
+        "</section></dictionary>"
+    )
+    lexforge.import_lexicon(["sl.dix"], language="sl")
+    with Project() as project:
+        lexforge.change(project, "Blaž", replace=("Blažev", "Blašev"))
+        lexforge.export(project, "triples", "sl.tsv")
+    lemmas = dict(line.split("\t")[:2] for line in Path("sl.tsv").read_text().splitlines())
+    assert lemmas == {"Blaž": "Blaž", "Blašev": "Blašev", "Blaževega": "Blašev"}
+
+
 def test_the_law_holds_for_the_sample(project, tmp_path):
     assert check_law(project, tmp_path, size=25, seed=1) == (25, [])
 
