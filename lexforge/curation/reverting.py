@@ -26,7 +26,9 @@ def is_reversible(db: Connection, decision: Decision) -> bool:
         if any(each.id not in effects for each in family) or (was_in_use and lexeme.exclusion):
             return False
         for each in lexemes.by_lemmas(db, [lexeme.lemma], lexemes.IN_USE):
-            added_at = lexemes.provenance(db, each.id).added_at or datetime.min
+            # An edited homonym is as old as the first of its lineage.
+            first = lineages.ids(db, lineages.relatives(each.id))[0]
+            added_at = lexemes.provenance(db, first).added_at or datetime.min
             is_new = added_at > decision.made_at and each.id not in effects
             if is_new and each.word_class == lexeme.word_class:
                 return False

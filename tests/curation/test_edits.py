@@ -153,6 +153,14 @@ def test_a_corrected_lemma_takes_the_place_of_the_old_one(hbs):
     assert as_it_is_now(hbs, old).lemma == "sello"
 
 
+def test_the_edit_of_a_homonym_does_not_hinder_an_undo(project):
+    lexforge.add_lexeme(project, "most", like="prozor")
+    first = lexforge.change(project, "most", replace=("mostovi", "mostevi"))
+    lexforge.change(project, "most", replace=("mosti", "mostii"))
+    undo(project, "ana", first.batch)
+    assert "mostovi" in project.lexicon() and "mostii" in project.lexicon()
+
+
 def test_saving_an_untouched_table_is_refused(hbs):
     for lexeme in hbs.lexicon().lexemes:
         cells = table_of(lexeme, hbs.lexicon())
