@@ -99,7 +99,8 @@ def _diminished(db: Connection, old: StoredSource, new: Source) -> list[str]:
             return len({each.word_class for each in found})
         return len({row.tag for each in found for row in lexicon.inflect(each)})
 
-    lemmas = sorted({each.lemma for each in before.lexemes})
+    unchanged = {each[:3] for each in new.lexemes}
+    lemmas = sorted({each.lemma for each in before.lexemes if each[:3] not in unchanged})
     return [lemma for lemma in lemmas if size(after, lemma) < size(before, lemma)]
 
 
