@@ -25,6 +25,7 @@ from lexforge.files.writing import replacing, scratch_folder
 # Raise it when the same file would be counted differently: all counts are then rebuilt.
 FORMAT = 1
 _MERGED_AT_ONCE = 16
+_ROWS_IN_A_GROUP = 1 << 16  # small groups stay in the cache, and are written a third faster
 _DAMAGE = (OSError, ValueError, KeyError, PolarsError, PanicException)
 # A part is written before the store hears of it, perhaps by another process.
 _SECONDS_TO_KEEP_UNCLAIMED = 600
@@ -147,7 +148,13 @@ def _merge(folder: Path, selections: list[Selection], stamp: str | None = None) 
 
 def save(folder: Path, name: str, table: pl.DataFrame, **metadata: str) -> Path:
     buffer = io.BytesIO()
-    table.write_parquet(buffer, compression="lz4", statistics=False, metadata=metadata)
+    table.write_parquet(
+        buffer,
+        compression="lz4",
+        statistics=False,
+        row_group_size=_ROWS_IN_A_GROUP,
+        metadata=metadata,
+    )
     content = buffer.getbuffer()
     path = folder / f"{name}-{xxh3_64_hexdigest(content)}.parquet"
     with replacing(path) as file:
