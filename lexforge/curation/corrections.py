@@ -141,8 +141,9 @@ def drafts_like(project: Project, lemmas: list[str], like: str) -> list[Lexeme]:
 def warm_up(project: Project) -> None:
     """Load the ranker and its libraries, which would make the first correction take seconds."""
     with suppress(LexforgeError):  # there is none before the first round
-        for lexeme in project.lexicon().lexemes[-1:]:
-            _ranked(project, lexeme.lemma, Hints())
+        # A lemma such as "!" has no candidates, and would leave the trees unread.
+        lemmas = (each.lemma for each in project.lexicon().lexemes if each.lemma.isalpha())
+        _ranked(project, next(lemmas, ""), Hints())
 
 
 def _ranked(project: Project, word: str, hints: Hints) -> tuple[Candidate, ...]:
