@@ -22,7 +22,6 @@ from lexforge.tagsets import Tagset
 from lexforge.tagsets.attributes import CATEGORY, NAME_TYPE, OTHER, Attributes
 
 _MOST_TAG_PARTS = 9
-_CLOSED = {"adposition", "conjunction", "determiner", "particle", "pronoun", "punctuation"}
 _LABELLED = (
     *(CATEGORY, "Type", NAME_TYPE, "Abbreviation", "Gender", "Animate", "Aspect", "Transitivity"),
     *("Case", "Number", "Person", "VForm"),
@@ -152,7 +151,7 @@ def _tabulate(
     classes = Classes(
         ids=_hashes(by_class),
         word_classes=[template.word_class for template, _ in by_class.values()],
-        closed=np.array([_is_closed(each, attributes_of) for _, each in by_class.values()], bool),
+        categories=[attributes_of(x.lemma_tags[0]).get(CATEGORY, "") for _, x in by_class.values()],
         lemma_slots=_integers(slot_of[key, each.lemma] for key, (_, each) in by_class.items()),
         slot_counts=_integers(len(each.obligatory) for _, each in by_class.values()),
         slot_affixes=_integers(affix_of[affix] for _, affix in slots),
@@ -225,10 +224,6 @@ def _tag_parts(inflections: dict[Template, Inflection]) -> Hashes:
     )
     table[places.rows, places.positions] = _hashes(chain.from_iterable(parts))
     return table
-
-
-def _is_closed(inflection: Inflection, attributes_of: AttributesOf) -> bool:
-    return all(attributes_of(tag).get(CATEGORY) in _CLOSED for tag in inflection.lemma_tags)
 
 
 def _encoded(template: Template) -> str:

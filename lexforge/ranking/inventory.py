@@ -16,6 +16,7 @@ from lexforge.ranking.words import Words
 
 OPTIONAL = -1  # in place of a slot, for a form that its inflection class does not require
 UNUSABLE = -1  # in place of a template, for a lexeme that nothing can inflect like
+_CLOSED = ("adposition", "conjunction", "determiner", "particle", "pronoun", "punctuation")
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Classes:
 
     ids: Hashes
     word_classes: list[str]
-    closed: Mask  # of function words, which are seldom new
+    categories: list[str]  # the word classes in plain words: "noun", "numeral"
     lemma_slots: Indices
     slot_counts: Counts
     slot_affixes: Indices  # by slot
@@ -62,6 +63,19 @@ class Classes:
     @cached_property
     def slots(self) -> Ragged:
         return Ragged(self.slot_counts)
+
+    @cached_property
+    def closed(self) -> Mask:
+        """The classes of function words, which are seldom new."""
+        return np.isin(self.categories, _CLOSED)
+
+    @cached_property
+    def abbreviations(self) -> Mask:
+        return np.isin(self.categories, "abbreviation")
+
+    @cached_property
+    def numerals(self) -> Mask:
+        return np.isin(self.categories, "numeral")
 
     @cached_property
     def complete(self) -> Mask:

@@ -10,11 +10,13 @@ from lexforge.learning.hashing import HashedStrings, combine
 from lexforge.ranking.inventory import OPTIONAL, Inventory
 from lexforge.ranking.records import Hints
 from lexforge.ranking.statistics import LONGEST_END, Knowledge, ending_key
-from lexforge.ranking.words import CAPITALISED, SMALL, Words, readings_of_capitals
+from lexforge.ranking.words import CAPITALISED, CAPITALS, SMALL, Words, readings_of_capitals
 
 _SHORTLIST = 60
 _ENDING_LENGTHS = 9
 _SMOOTHING = 1.5
+_OFTEN_DOTTED = 0.5
+_LONGEST_BARE_ABBREVIATION = 4
 _RESPELT_SHARE = 0.2  # how often a capital is only the sentence's
 _LENT_SHARE = 0.02  # what a common noun counts for, as a model for a name
 # A letter that an affix accounts for need not be chance: "-ega" is hardly the end of an adverb.
@@ -124,8 +126,8 @@ def _allowed(
         statistics.retagged
     ]
     allowed = ~is_borrowed[classes] | (roots.cases[root] != SMALL)
-    if not (hints and hints.word_class):
-        allowed &= ~inventory.classes.complete[classes]
+    if not (hints and (hints.word_class or hints.features)):
+        allowed &= ~_implausible(knowledge, roots, root, classes)
     if hints:
         lemma_affixes, word_classes = (
             inventory.classes.lemma_affixes,
@@ -140,6 +142,18 @@ def _allowed(
         owners, _ = _templates(knowledge, roots, root, classes, hints)
         allowed &= np.bincount(owners, minlength=len(root)) > 0
     return np.asarray(allowed)
+
+
+def _implausible(knowledge: Knowledge, roots: Words, root: Indices, classes: Indices) -> Mask:
+    """What only a hint brings: a pronoun, "CD" as a Roman numeral, "retro" as an abbreviation."""
+    every, corpus, cases = knowledge.inventory.classes, knowledge.corpus, roots.cases[root]
+    dotted = corpus.dotted[corpus.index.find(roots.small.whole)] >= _OFTEN_DOTTED
+    spelt_out = (roots.small.lengths > _LONGEST_BARE_ABBREVIATION) & ~dotted
+    return np.asarray(
+        every.complete[classes]
+        | every.numerals[classes] & (cases != SMALL)
+        | every.abbreviations[classes] & spelt_out[root] & (cases != CAPITALS)
+    )
 
 
 def _begin_alike(

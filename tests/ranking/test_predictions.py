@@ -301,3 +301,11 @@ def test_an_acronym_keeps_its_capitals_or_loses_them_all(project, word):
     assert not [
         x for x in prediction.candidates if x.lexeme.lemma[0].islower() > x.lexeme.lemma.islower()
     ]
+
+
+def test_capitals_make_no_numeral_and_a_long_word_no_abbreviation(project_of):
+    project = project_of("demo.dix", (SAMPLE / "hr.dix").read_text("utf-8"))
+    found = load_ranker(project).predict(["CD", "Phoenix", "Factory"], top=30)
+    offered = {(x.lexeme.lemma, x.lexeme.word_class) for each in found for x in each.candidates}
+    assert not offered & {("CD", "num"), ("Phoenix", "num"), ("Factory", "abbr")}
+    assert ("CD", "abbr") in offered
