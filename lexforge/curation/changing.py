@@ -73,7 +73,8 @@ def plan_change(
         old = _the_one(namesakes if lexeme_id else alike or namesakes, lexeme_id, lexicon)
         return reinflection(project, old, new)
 
-    wrong = project.language.spell(replace[0].strip())
+    stored = {row.form for each in namesakes for row in lexicon.inflect(each)}
+    wrong = _as_stored(project, replace[0].strip(), stored)
     rows = {
         each: tuple(x for x in lexicon.inflect(each) if x.form == wrong and tag in (None, x.tag))
         for each in namesakes
@@ -103,8 +104,12 @@ def plan_admission(project: Project, lemma: str, lexeme_id: int | None = None) -
 
 
 def _namesakes(project: Project, lemma: str, among: lexemes.Condition) -> list[Lexeme]:
-    lemma = project.language.spell(" ".join(lemma.split()))
+    lemma = " ".join(lemma.split())
+    readings = project.lexicon().analyze(project.language.spell(lemma))
+    owners = {each.lexeme.lemma for each in readings if each.lexeme}
     with project.store.reading() as db:
+        listed = {each.lemma for each in lexemes.by_lemmas(db, [lemma], among)}
+        lemma = _as_stored(project, lemma, owners | listed)
         if found := lexemes.by_lemmas(db, [lemma], among):
             return found
         is_listed = lexemes.by_lemmas(db, [lemma], lexemes.NOT_REMOVED)
@@ -113,9 +118,15 @@ def _namesakes(project: Project, lemma: str, among: lexemes.Condition) -> list[L
             "is in this variety already" if among is lexemes.EXCLUDED else "is not in this variety"
         )
         raise LexforgeError(f"{lemma} {where}.")
-    owners = {each.lexeme.lemma for each in project.lexicon().analyze(lemma) if each.lexeme}
     hint = f" It is a form of: {', '.join(sorted(owners))}" if owners else ""
     raise LexforgeError(f"The lexicon has no lemma {lemma!r}.{hint}")
+
+
+def _as_stored(project: Project, typed: str, stored: set[str]) -> str:
+    """The source's spelling of a typed word: it may have з’ява for з'ява."""
+    spelled = project.language.spell(typed)
+    alike = (each for each in sorted(stored) if project.language.spell(each) == spelled)
+    return typed if typed in stored else next(alike, spelled)
 
 
 def _the_one(namesakes: list[Lexeme], lexeme_id: int | None, lexicon: Lexicon) -> Lexeme:

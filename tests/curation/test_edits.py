@@ -161,6 +161,15 @@ def test_the_edit_of_a_homonym_does_not_hinder_an_undo(project):
     assert "mostovi" in project.lexicon() and "mostii" in project.lexicon()
 
 
+@pytest.mark.parametrize("mark", ["'", "’"])
+def test_a_word_is_found_with_either_apostrophe(mark):
+    Path("be.tsv").write_text("form\tlemma\ttag\nз’ява\tз’ява\tN;NOM\nз’явы\tз’ява\tN;GEN\n")
+    lexforge.import_lexicon(["be.tsv"], language="be")
+    with Project() as project:
+        decision = lexforge.change(project, f"з{mark}ява", replace=(f"з{mark}явы", "-"))
+    assert [row.form for row in decision.choice.removed] == ["з’явы"]
+
+
 def test_saving_an_untouched_table_is_refused(hbs):
     for lexeme in hbs.lexicon().lexemes:
         cells = table_of(lexeme, hbs.lexicon())
