@@ -101,7 +101,7 @@ def table_edit(project: Project, start: Start, lemma: str | None, table: Table |
     edit = reinflection(project, old, lexeme) if old and old != lexeme else Edit(old, lexeme)
     assert edit.new
     lexicon = project.lexicon()
-    lemma = lexeme.lemma if lemma is None else project.language.spell(lemma)
+    lemma = lexeme.lemma if lemma is None else _spelled_like(project, lemma, lexeme.lemma)
     lemma = checked_lemma(lemma, lexeme.lemma)
     changes = RowChanges() if table is None else _table_changes(project, edit.new, lemma, table)
     if lemma == lexeme.lemma:
@@ -200,8 +200,15 @@ def typed_forms(project: Project, text: str, lemma: str, known: Collection[str] 
             f"{text[:40]!r} is no form: give 1 to {MAX_WORD_LENGTH} printable characters."
         )
     signs = lemma + "".join(known)
-    forms = map(project.language.spell, split_variants(text, lemma))
+    forms = (_spelled_like(project, each, lemma) for each in split_variants(text, lemma))
     return [form if form in known else checked_word(form, signs) for form in forms]
+
+
+def _spelled_like(project: Project, typed: str, lemma: str) -> str:
+    """In the language's spelling, but with the lemma's own signs, such as the ’ of з’ява."""
+    spell = project.language.spell
+    signs = {spell(x): x for x in lemma if not x.isalpha() and len(spell(x)) == 1}
+    return spell(typed).translate(str.maketrans(signs))
 
 
 def _table_changes(project: Project, lexeme: Lexeme, lemma: str, table: Table) -> RowChanges:

@@ -166,8 +166,11 @@ def test_a_word_is_found_with_either_apostrophe(mark):
     Path("be.tsv").write_text("form\tlemma\ttag\nз’ява\tз’ява\tN;NOM\nз’явы\tз’ява\tN;GEN\n")
     lexforge.import_lexicon(["be.tsv"], language="be")
     with Project() as project:
-        decision = lexforge.change(project, f"з{mark}ява", replace=(f"з{mark}явы", "-"))
-    assert [row.form for row in decision.choice.removed] == ["з’явы"]
+        decision = lexforge.change(project, f"з{mark}ява", replace=(f"з{mark}явы", f"з{mark}яве"))
+    assert [row.form for row in (*decision.choice.removed, *decision.choice.added)] == [
+        "з’явы",
+        "з’яве",
+    ]
 
 
 def test_saving_an_untouched_table_is_refused(hbs):
