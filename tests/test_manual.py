@@ -75,6 +75,11 @@ def dictionary(_):
     return (SAMPLE / "hr.dix").read_text("utf-8")
 
 
+def two_varieties(_):
+    one = dictionary(_).replace("<e lm=", '<e alt="oc" lm=', 1)
+    return one.replace("<e lm=", '<e alt="oc@aran" lm=', 1)
+
+
 def text(_):
     return (SAMPLE / "hr.txt").read_text("utf-8")
 
@@ -129,6 +134,7 @@ STAND_INS = {
     "apertium-hbs.metadix.xz": dictionary,
     "apertium-hbs/apertium-hbs.hbs.metadix": dictionary,
     "apertium-dan/apertium-dan.dan.dix": dictionary,
+    "apertium-oci.metadix": two_varieties,
     "Sloleks.3.0.zip": triples,
     "patterns_for_generation.tsv": lambda _: "G1.2.d\tGgdn: ~ti, Ggdspe: ~m\n",
     "my-words.csv": spreadsheet,
