@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -92,15 +92,19 @@ class Scorer:
 
     network: Perceptron | None = None
     trees: str = ""  # LightGBM's text
+    # Trees are slow to learn what moves all rows of a list alike: the odds that some row is right.
+    slope: float = 1.0
+    intercept: float = 0.0
 
     @classmethod
     def fitted(cls, examples: Sequence[Labelled], trees: int) -> Self:
-        """The trees minimise the softmax loss, so scores are probabilities with no calibration."""
+        """The trees minimise the softmax loss, so that scores are log odds."""
         lists = Ragged(np.concatenate([each.choices.lengths for each in examples]))
         right = np.concatenate([each.right for each in examples])
         if len(np.unique(lists.rows[right])) < _FEWEST_SOLVED or right.all():
             return cls()
         import lightgbm
+        from sklearn.linear_model import LogisticRegression
 
         def gradient(scores: Scores, _: object) -> tuple[Floats, Floats]:
             chances = _chances(lists, scores)
@@ -114,14 +118,26 @@ class Scorer:
             features, right, init_score=start, feature_name=examples[0].choices.names
         )
         booster = lightgbm.train(_TREE_SETTINGS | {"objective": gradient}, data, trees)
-        return cls(first.network, booster.model_to_string())
+        scorer = cls(first.network, booster.model_to_string())
+        scores = start + booster.predict(features, raw_score=True, num_threads=1)
+        firsts = lists.positions == 0
+        odds, solved = (
+            _log_odds(lists, scores)[firsts],
+            lists.reduce(np.add, right * 1.0)[firsts] > 0,
+        )
+        if solved.all():
+            return scorer
+        line = LogisticRegression().fit(odds[:, None], solved)
+        return replace(scorer, slope=float(line.coef_[0, 0]), intercept=float(line.intercept_[0]))
 
     def chances(self, choices: Choices) -> Floats:
         """For each row. What a list's do not sum to is the chance that none is right."""
         scores = self._start(choices)
         if self.trees and len(scores):
             scores = scores + self._booster.predict(choices.features, raw_score=True, num_threads=1)
-        return _chances(Ragged(choices.lengths), scores)
+        lists = Ragged(choices.lengths)
+        odds = _log_odds(lists, scores)
+        return _chances(lists, scores - odds + self.slope * odds + self.intercept)
 
     def _start(self, choices: Choices) -> Scores:
         scores = choices.prior
@@ -136,6 +152,11 @@ class Scorer:
         from lightgbm import Booster
 
         return Booster(model_str=self.trees)
+
+
+def _log_odds(lists: Ragged, scores: Scores) -> Scores:
+    """For each row, that some row of its list is right."""
+    return np.asarray(np.log(lists.reduce(np.add, np.exp(scores.clip(-50, 50), dtype=np.float64))))
 
 
 def _chances(lists: Ragged, scores: Scores) -> Floats:

@@ -33,7 +33,7 @@ TEST_FOLD = 0  # never learnt from
 _EXAMPLES = 54_000
 _CORPUS_EXAMPLES = 16_000  # of those, at most
 _MOST_PER_LEXEME = 6
-_NAME_SHARE = 0.22
+_NAME_SHARES = (0.15, 0.6)  # the least and the most
 _CORPUS_NAME_SHARE = 0.5
 _REVIEWED_WEIGHT = 20
 _CLASS_TREES, _TABLE_TREES = 110, 60
@@ -79,7 +79,7 @@ def training_set(
         from_corpus = [_from_corpus(knowledge, sure, examples) for examples in batches]
     # Reviewers' words came from the queue, so they are the best examples of what will be asked.
     weights = np.array([_REVIEWED_WEIGHT if x in reviewed else 1.0 for x in inventory.lemmas])
-    drawn = _draw(known, _EXAMPLES - len(drawn), _NAME_SHARE, weights, random)
+    drawn = _draw(known, _EXAMPLES - len(drawn), _name_share(knowledge), weights, random)
     folds = hidden_folds(counter, knowledge.contexts, sorted(set(range(FOLDS)) - {TEST_FOLD}))
     from_lexicon = [
         _from_lexicon(rest, key, examples)
@@ -88,6 +88,14 @@ def training_set(
     ]
     classes, tables = zip(*from_lexicon, strict=True)
     return TrainingSet([*classes, *from_corpus], list(tables))
+
+
+def _name_share(knowledge: Knowledge) -> float:
+    """The share of names among the corpus's unknown words: most in French, few in Slovene."""
+    unknown = (knowledge.corpus.counts > 0) & (knowledge.statistics.expected == 0)
+    in_small_letters = knowledge.corpus.counts[:, SMALL] > 0
+    names = (unknown.any(axis=1) & ~in_small_letters).sum()
+    return float(np.clip(names / (names + unknown[:, SMALL].sum() + 1), *_NAME_SHARES))
 
 
 def _draw(
