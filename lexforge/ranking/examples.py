@@ -17,7 +17,6 @@ from lexforge.ranking.words import CAPITALISED, SMALL, Words
 FOLDS = 10
 _HEAD_SHARE = 0.55  # asked about by their commonest form, as in the queue
 _UNATTESTED_SHARE = 0.06  # typed by someone, and not in the corpus
-_NAMESAKE_SHARE = 0.8
 _RESPELLINGS = (str, lambda word: word[:1].upper() + word[1:], str.upper)
 
 
@@ -98,7 +97,7 @@ def _examples(
     counts *= np.arange(counts.shape[1]) >= own_cases[:, None]
     # A capital inside a sentence belongs to a name that is spelt like the word: Jarecki, jarecki.
     inside = knowledge.contexts.inside[knowledge.contexts.rows[words, CAPITALISED]]
-    counts[:, CAPITALISED] *= np.where(own_cases == SMALL, 1 - _NAMESAKE_SHARE * inside, 1)
+    counts[:, CAPITALISED] *= np.where(own_cases == SMALL, 1 - inside, 1)
     forms, cases = np.nonzero(counts)
     owners, counts = owners[forms], counts[forms, cases]
     surviving = np.minimum(counts * (exposure[owners] + 1e-3), 1) * np.where(
