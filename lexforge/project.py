@@ -63,9 +63,13 @@ class Project:
 
     def lexicon(self) -> Lexicon:
         """The lexemes in use, as they are now: the compiled lexicon, and what has changed since."""
-        with self._loading, self.store.reading() as db:
-            self._loaded = lexicons.current(db, self._loaded, self.store.build_folder)
-            return self._loaded.lexicon
+        try:
+            with self._loading, self.store.reading() as db:
+                self._loaded = lexicons.current(db, self._loaded, self.store.build_folder)
+                return self._loaded.lexicon
+        except (ValueError, KeyError, TypeError):
+            check_whole(self.store)
+            raise
 
     def excluded_lexicon(self) -> Lexicon:
         """The lexemes that the source has and this variety leaves out."""

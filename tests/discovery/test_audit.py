@@ -107,7 +107,7 @@ def test_the_screen_repairs_dismisses_and_undoes(faulty, monkeypatch):
     first, second, third = (each.summary() for each in audit(faulty, 3))
     app = AppTest.from_file(Path(__file__).parents[2] / "app.py", default_timeout=120).run()
     app.switch_page(str(Path(actions.__file__).parent / "screens" / "audit.py")).run()
-    assert press("Start") == first
+    assert press("Run the audit") == first
     assert [press(label) for label in ("Repair", "It is right", "Undo")] == [second, third, second]
     assert audit(faulty, 1)[0].summary() == second
     st.cache_resource.clear()

@@ -111,7 +111,7 @@ def assert_expands_like_its_dix(project):
 def assert_reimport_changes_nothing(project):
     before, content = project.lexicon().lexemes, dix_bytes(project)
     Path("own.dix").write_bytes(content)
-    ((_, changes, _),) = import_lexicon(["own.dix"], store=project.store.path)
+    changes = import_lexicon(["own.dix"], store=project.store.path)[0].changes
     assert changes.added == changes.changed == changes.removed == changes.changed_paradigms == []
     assert project.lexicon().lexemes == before
     assert dix_bytes(project) == content

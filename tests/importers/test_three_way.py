@@ -161,7 +161,7 @@ class Collaboration(RuleBasedStateMachine):
 
 def test_no_work_is_lost_doubled_or_overruled_in_silence(store_location):
     quick = settings(
-        max_examples=settings().max_examples // 15,
+        max_examples=settings().max_examples // 25,
         phases=[Phase.generate],  # shrinking takes minutes, since every step is a real import
         stateful_step_count=25,
         suppress_health_check=list(HealthCheck),

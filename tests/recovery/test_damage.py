@@ -130,6 +130,7 @@ def test_a_damaged_store_works_or_says_so(queued_store):
 def test_a_command_and_a_round_name_damage(project, run):
     with closing(sqlite3.connect("lexforge.db")) as db, db:
         db.execute("UPDATE paradigms SET endings = '[[' WHERE name = 'žen/a__n'")
+    shutil.rmtree(BUILD)  # the compiled lexicon would still answer rightly
     assert "lexforge.db is damaged" in run("inflect", "žena", fails=True).stderr
     with pytest.raises(StoreError, match="is damaged"):
         run_round(project)

@@ -64,5 +64,5 @@ def test_a_round_outlives_a_restart_and_an_outage_only_delays_it(queued, monkeyp
         with outage(project.store):
             return iter(items)
 
-    monkeypatch.setattr(rounds, "_with_examples", restarting)
+    monkeypatch.setattr(rounds, "with_examples", restarting)
     assert rounds.run_round(queued, size=5).number == 2
