@@ -32,6 +32,10 @@ def sure_lexemes(knowledge: Knowledge, forms: Sequence[str]) -> LexemePool:
     # Without its sentences, as in a frequency list, the prior is too often wrong to teach.
     in_text = contexts.sizes[contexts.rows[corpus.index.find(words.small.whole), words.cases]] > 0
     unknown = knowledge.is_unknown(words) & in_text
+    # Where names do not inflect, as in French, "Picture" and "Pictures" are two names.
+    name_classes = inventory.lexeme_classes[inventory.lexeme_roots.cases != SMALL]
+    if 2 * (inventory.classes.slot_counts[name_classes] == 1).sum() > len(name_classes):
+        unknown &= words.cases == SMALL
     asked = [
         words.texts[row]
         for group in (words.cases == SMALL, words.cases != SMALL)
