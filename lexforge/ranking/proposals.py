@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.learning.arrays import Floats, Indices, Mask, Ragged, Scores, numbered
+from lexforge.learning.arrays import Floats, Hashes, Indices, Mask, Ragged, Scores, numbered, sums
 from lexforge.learning.hashing import HashedStrings, combine
 from lexforge.ranking.inventory import OPTIONAL, Inventory
 from lexforge.ranking.records import Hints
@@ -56,6 +56,8 @@ def propose(
     if inventory.mutations.paradigms:
         asked = [words[word] for word in cuts.words[cut[kept]].tolist()]
         kept = kept[_begin_alike(knowledge, roots, root[kept], classes[kept], asked)]
+        forms = inventory.affixes.attach(cuts.affixes[cut[kept]], roots, root[kept])
+        kept = kept[_radicals_first(knowledge, Words(list(words)), cuts.words[cut[kept]], forms)]
     cut, root, classes = cut[kept], root[kept], classes[kept]
     word, slot = cuts.words[cut], statistics.parses.slots[parse[kept]]
 
@@ -168,6 +170,14 @@ def _begin_alike(
         for text, template, word in zip(texts, templates.tolist(), words, strict=True)
     )
     return np.fromiter(alike, bool)
+
+
+def _radicals_first(knowledge: Knowledge, words: Words, word: Indices, forms: Hashes) -> Mask:
+    """Where the corpus has the unknown "kambrig", "gambrig" is its mutation and no other word."""
+    rows = knowledge.corpus.index.find(forms)
+    is_new = (rows != knowledge.corpus.absent) & (knowledge.statistics.expected[rows, SMALL] == 0)
+    is_radical = is_new & (forms != words.small.whole[word])
+    return np.asarray(is_radical | (sums(word, is_radical)[word] == 0))
 
 
 def _templates(
