@@ -5,9 +5,7 @@ from functools import cache
 
 from lexforge.languages import Language
 from lexforge.lexicon import Row
-from lexforge.tagsets.attributes import CATEGORY, apertium_attributes
-
-_FUNCTION_WORDS = {"adposition", "conjunction", "determiner", "particle", "pronoun"}
+from lexforge.tagsets.attributes import CATEGORY, FUNCTION_WORDS, apertium_attributes
 
 
 def standard_rows(rows: list[Row], language: Language, *, is_dix: bool) -> set[Row]:
@@ -41,4 +39,4 @@ def post_generated_stems(stems: Iterable[tuple[Row, str]]) -> set[tuple[Row, str
 
 @cache
 def _is_function_word(tag: str) -> bool:
-    return apertium_attributes(tag.partition("+")[0]).get(CATEGORY) in _FUNCTION_WORDS
+    return apertium_attributes(tag.partition("+")[0]).get(CATEGORY) in FUNCTION_WORDS

@@ -13,10 +13,10 @@ from lexforge.lexicon.templates import Root, Template
 from lexforge.ranking.inflections import Affix
 from lexforge.ranking.mutations import Mutations
 from lexforge.ranking.words import Words
+from lexforge.tagsets.attributes import FUNCTION_WORDS
 
 OPTIONAL = -1  # in place of a slot, for a form that its inflection class does not require
 UNUSABLE = -1  # in place of a template, for a lexeme that nothing can inflect like
-_CLOSED = ("adposition", "conjunction", "determiner", "particle", "pronoun", "punctuation")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Classes:
     @cached_property
     def closed(self) -> Mask:
         """The classes of function words, which are seldom new."""
-        return np.isin(self.categories, _CLOSED)
+        return np.isin(self.categories, (*FUNCTION_WORDS, "punctuation"))
 
     @cached_property
     def abbreviations(self) -> Mask:

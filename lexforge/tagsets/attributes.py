@@ -13,6 +13,7 @@ DATA = Path(__file__).with_name("data")
 CATEGORY = "Category"
 NAME_TYPE = "NameType"
 OTHER = "Other"  # the parts of a tag that state no known attribute
+FUNCTION_WORDS = ("adposition", "conjunction", "determiner", "particle", "pronoun")  # categories
 EMPTY = "_"
 
 Attributes = dict[str, str]
