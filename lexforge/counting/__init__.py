@@ -2,7 +2,7 @@
 
 from corpora import Concordance, Options
 from lexforge.counting.collection import Added, ListedFile, add_corpus, list_corpora, remove_corpus
-from lexforge.counting.contexts import word_contexts
+from lexforge.counting.contexts import running_text, word_contexts
 from lexforge.counting.words import concordances, counts_stamp, word_counts
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "counts_stamp",
     "list_corpora",
     "remove_corpus",
+    "running_text",
     "word_contexts",
     "word_counts",
 ]

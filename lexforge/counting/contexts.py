@@ -56,9 +56,19 @@ def word_contexts(project: Project, cluster: str | None = None) -> pl.DataFrame:
     return contexts
 
 
+def running_text(project: Project, words: int) -> Iterator[str]:
+    """Blocks of lines: the same share of each text, and about this many words in all."""
+    texts = _texts(counted_files(stored_files(project)))
+    return _blocks(texts, min(words / max(sum(file.words for file in texts), 1), 1))
+
+
+def _texts(files: list[CorpusFile]) -> list[CorpusFile]:
+    return [file for file in files if file.format != "frequencies" and is_at_hand(file)]
+
+
 def _sample(project: Project, cluster: str | None) -> pl.DataFrame:
     files = counted_files(stored_files(project))
-    texts = {Path(x.path): x for x in files if x.format != "frequencies" and is_at_hand(x)}
+    texts = {Path(file.path): file for file in _texts(files)}
     tokens = sum(file.words for file in texts.values())
     share = min(_MOST_TOKENS / max(tokens, 1), 1)
     # Each form's chance follows from its count, so workers need not know what the others drew.

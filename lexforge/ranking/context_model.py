@@ -5,7 +5,7 @@ No treebank says which of a known word's labels is right, so any of them counts.
 no such loss, hence the few lines of gradient.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -35,6 +35,36 @@ class _Weights(NamedTuple):
     biases: Floats  # by label
 
 
+class ContextModel(NamedTuple):
+    """A context is a row of `neighbours`: the numbers of the tokens in the places of NEIGHBOURS."""
+
+    by_position: list[sparse.csr_array]  # [token, feature that is seen there often enough]
+    weights: _Weights
+
+    @classmethod
+    def learn(
+        cls,
+        tokens: Words,
+        listed: sparse.csr_array,
+        labels: list[str],
+        neighbours: Indices,
+        allowed: sparse.csr_array,
+    ) -> Self:
+        """`listed` has the lexicon's labels for each token, and `allowed` for each context."""
+        attributes = _attributes_by_label(labels)
+        of_token = _token_features(tokens, listed, attributes)
+        counts = (np.bincount(each, minlength=len(tokens)) @ of_token for each in neighbours.T)
+        by_position = [of_token[:, each >= _LEAST_FEATURE_COUNT] for each in counts]
+        features = _context_features(by_position, neighbours)
+        return cls(by_position, _fit(features, allowed.tocsr().sign(), attributes))
+
+    def vectors(self, neighbours: Indices) -> Floats:
+        """Times a label's vector, plus its bias, each gives that label's score."""
+        parts = (neighbours[block] for block in blocks(len(neighbours), 50 * _BATCH))
+        features = (_context_features(self.by_position, each) for each in parts)
+        return np.concatenate([each @ self.weights.features for each in features])
+
+
 def learn_contexts(
     sample: pl.DataFrame, inventory: Inventory, corpus: Corpus, attested: AttestedForms
 ) -> Contexts:
@@ -57,21 +87,10 @@ def learn_contexts(
         return Contexts.empty(corpus)
     allowed = as_spelt[word[examples]] + in_small_letters[word[examples]] * opening[examples, None]
 
-    attributes = _attributes_by_label(inventory.labels)
-    of_token = _token_features(tokens, (as_spelt + in_small_letters).sign(), attributes)
-    # For each neighbour's place, the features that are seen there often enough.
-    by_position = [
-        of_token[:, np.bincount(each, minlength=len(tokens)) @ of_token >= _LEAST_FEATURE_COUNT]
-        for each in neighbours[examples].T
-    ]
-
-    def features(rows: Indices | slice) -> sparse.csr_array:
-        pairs = zip(by_position, neighbours[rows].T, strict=True)
-        return sparse.hstack([table[each] for table, each in pairs], "csr")
-
-    weights = _fit(features(examples), allowed.tocsr().sign(), attributes)
-    vectors = [features(block) @ weights.features for block in blocks(len(word), 50 * _BATCH)]
-    return _by_word(cells[word], opening, np.concatenate(vectors), weights, inventory, corpus)
+    listed = (as_spelt + in_small_letters).sign()
+    model = ContextModel.learn(tokens, listed, inventory.labels, neighbours[examples], allowed)
+    vectors = model.vectors(neighbours)
+    return _by_word(cells[word], opening, vectors, model.weights, inventory, corpus)
 
 
 def _labels_by_cell(
@@ -106,6 +125,11 @@ def _token_features(
     ]
     shares = labels @ attributes / (2 * np.maximum(labels.sum(axis=1), 1))[:, None]
     return sparse.hstack([*one_hot, shares], "csr", np.float32)
+
+
+def _context_features(by_position: list[sparse.csr_array], neighbours: Indices) -> sparse.csr_array:
+    pairs = zip(by_position, neighbours.T, strict=True)
+    return sparse.hstack([table[each] for table, each in pairs], "csr")
 
 
 def _fit(
