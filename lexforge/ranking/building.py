@@ -22,6 +22,7 @@ from lexforge.ranking.records import Hints, Prediction
 from lexforge.ranking.saving import read_ranker, save_ranker
 from lexforge.ranking.statistics import Knowledge, LexemeCounter
 from lexforge.ranking.training import fit
+from lexforge.ranking.updating import after_few_changes
 from lexforge.store import lexemes
 from lexforge.tagsets import tagset_of
 
@@ -40,15 +41,15 @@ def load_ranker(project: Project) -> Ranker:
     """The ranker for the lexicon and the corpus as they are now. Call it whenever you need it.
 
     It is trained if there is none, or after an import or much growth. After smaller changes its
-    statistics are counted again and its trees are kept.
+    statistics are counted again and its trees are kept. After a few, it only notes their forms.
     """
     with _building:
         stamps, ranker = _stamps(project), _loaded.get(project)
-        if not ranker or ranker.stamps != stamps:
-            ranker = read_ranker(project.build_path(FILE_NAME))
-        if not ranker or ranker.stamps != stamps:
-            ranker = _build_alone(project, stamps, ranker)
-        _loaded[project] = ranker
+        if ranker and ranker.stamps.describe_the_same(stamps):
+            return ranker
+        saved = read_ranker(project.build_path(FILE_NAME))
+        ranker = saved and after_few_changes(saved, project, stamps)
+        ranker = _loaded[project] = ranker or _build_alone(project, stamps, saved)
         return ranker
 
 
@@ -98,8 +99,8 @@ def train(project: Project, cluster: str | None = None) -> Ranker:
 
 def _stamps(project: Project) -> Stamps:
     # Read before the lexicon, so that a change in between leaves the ranker marked as stale.
-    version = project.version()
-    return Stamps(version.import_stamp, version.stamp, counts_stamp(project))
+    revision, stamp, import_stamp = project.version()
+    return Stamps(import_stamp, stamp, counts_stamp(project), stamp, revision)
 
 
 def _build_alone(project: Project, stamps: Stamps, earlier: Ranker | None) -> Ranker:

@@ -36,6 +36,12 @@ class Stamps:
     imported: str
     lexicon: str
     counts: str
+    # The lexicon's stamp and revision when its lexemes were last counted.
+    counted: str
+    revision: int
+
+    def describe_the_same(self, other: "Stamps") -> bool:
+        return (self.lexicon, self.counts) == (other.lexicon, other.counts)
 
 
 @dataclass(frozen=True)

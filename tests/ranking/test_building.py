@@ -10,6 +10,7 @@ from lexforge.errors import LexforgeError
 from lexforge.lexicon import Entry, Lexeme, Paradigm, Row
 from lexforge.project import Project
 from lexforge.ranking import Prediction, building, load_ranker
+from lexforge.ranking.words import Words
 from lexforge.store import lexemes, paradigms
 from lexforge.store.lexemes import Origin, State
 
@@ -23,14 +24,30 @@ def first(project, word):
     return load_ranker(project).predict([word])[0].candidates[0]
 
 
-def test_an_accepted_word_and_its_undoing_are_counted_without_a_refit(trained, invented, no_refit):
+def test_accepted_words_and_their_undoing_are_counted_without_a_refit(trained, invented, no_refit):
     before = load_ranker(trained)
     model = next(lemma for lemma, _ in invented[0] if lemma.endswith("o"))
-    added = add_lexeme(trained, "xylofo", like=model)
+    added = [add_lexeme(trained, lemma, like=model) for lemma in ("xylofo", "xylaro", "xylumo")]
     assert first(trained, "axylofo").resembles[0] == "xylofo"
     with trained.store.writing() as db:
-        lexemes.set_state(db, [added.id], State.RETIRED)
+        lexemes.set_state(db, [each.id for each in added], State.RETIRED)
     assert load_ranker(trained).predict(["axylofo"]) == before.predict(["axylofo"])
+
+
+def test_one_accepted_word_takes_its_forms_without_a_recount(trained, invented):
+    def are_unknown(forms):
+        return set(load_ranker(trained).knowledge.is_unknown(Words(list(forms))).tolist())
+
+    model = next(lemma for lemma, _ in invented[0] if lemma.endswith("o"))
+    lemma, table = next(each for each in invented[1] if each[0].endswith("o"))
+    saved = trained.build_path(building.FILE_NAME).read_bytes()
+    assert are_unknown(table) == {True}
+    added = add_lexeme(trained, lemma, like=model)
+    assert are_unknown(table) == {False}
+    with trained.store.writing() as db:
+        lexemes.set_state(db, [added.id], State.RETIRED)
+    assert are_unknown(table) == {True}
+    assert trained.build_path(building.FILE_NAME).read_bytes() == saved
 
 
 def test_a_reviewers_new_paradigm_is_offered_at_once(trained, no_refit):
