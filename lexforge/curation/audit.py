@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from lexforge import progress
 from lexforge.counting import word_counts
 from lexforge.curation import repairs
-from lexforge.curation.edits import Edit, new_decision, save_edit, with_rows_changed
-from lexforge.curation.verdicts import Verdict, record
+from lexforge.curation.edits import Edit, reinflection, save_edit, with_rows_changed
 from lexforge.discovery.attestation import Attestation
 from lexforge.discovery.inflections import Inflections
 from lexforge.discovery.kinds import Kind
@@ -107,9 +106,7 @@ def audit_lexicon(project: Project, lexicon: Lexicon) -> list[Finding]:
 
 def dismiss(project: Project, reviewer: str, finding: Finding) -> Decision:
     """Log that the entry is right as it is, so that later audits leave this finding out."""
-    with project.store.writing() as db:
-        decision = new_decision(db, reviewer, Action.REJECT, None)
-        return record(db, decision, Verdict(Action.REJECT, finding.summary()), None)
+    return repairs.dismiss(project, reviewer, None, finding.summary())
 
 
 def _findings(project: Project, lexicon: Lexicon) -> Iterator[Finding]:
@@ -145,7 +142,7 @@ def _of_misfit(misfit: Misfit, attestation: Attestation) -> Finding:
     sides = {"the corpus has": _by_count(misfit.gained), "the entry gives": misfit.lost.items()}
     evidence = "; ".join(f"{side} {_listed(forms)}" for side, forms in sides.items() if forms)
     suggestion = f"inflect like {model} ({', '.join(each.paradigm for each in new.entries)})"
-    repair = partial(repairs.change_like, lexeme=old, new=new)
+    repair = _saving(reinflection, old, new)
     return Finding(old, Problem.PARADIGM, suggestion, evidence, misfit.score, repair, new)
 
 
@@ -185,7 +182,7 @@ def _of_missing_forms(
         f"add {', '.join(sorted(forms))}",
         f"the corpus has {_listed(attested)}; {first} {forms[first].reason()}",
         _MISSING_WEIGHT * sum(map(log, counts.values())),
-        partial(repairs.add_forms, lexeme=lexeme, tags={x: each.tags for x, each in forms.items()}),
+        _saving(repairs.form_edit, lexeme, {x: each.tags for x, each in forms.items()}),
     )
 
 
@@ -198,7 +195,7 @@ def _of_contained(contained: Contained, attestation: Attestation) -> Finding:
         f"retire it, and keep {other.lemma}",
         f"all its forms are forms of {other.lemma}; its lemma is {contained.tag}",
         _CONTAINED_WEIGHT * log1p(uses),
-        partial(repairs.retire, lexeme=lexeme),
+        partial(save_edit, edit=Edit(lexeme, None)),
     )
 
 
@@ -210,13 +207,13 @@ def _of_mixed_scripts(lexicon: Lexicon, inflections: Inflections) -> Iterator[Fi
         return Finding(lexeme, Problem.MIXED_SCRIPT, suggestion, evidence, _CERTAIN, repair)
 
     for (lexeme, _, _), clean in with_stray_endings(inflections):
-        repair = partial(_respell_forms, lexeme=lexeme, clean=clean)
+        repair = _saving(_respelling, lexeme, clean)
         yield finding(lexeme, next(iter(clean)), f"write {', '.join(clean.values())}", repair)
     for lexeme in lexicon.lexemes:
         if (lemma := in_one_script(lexeme.lemma)) == lexeme.lemma:
             continue
         if any(each.word_class == lexeme.word_class for each in lexicon.lookup(lemma)):
-            retire = partial(repairs.retire, lexeme=lexeme)
+            retire = partial(save_edit, edit=Edit(lexeme, None))
             yield finding(lexeme, lexeme.lemma, f"retire it, and keep {lemma}", retire)
         else:
             strays = {ord(x): y for x, y in zip(lexeme.lemma, lemma, strict=True) if x != y}
@@ -225,12 +222,15 @@ def _of_mixed_scripts(lexicon: Lexicon, inflections: Inflections) -> Iterator[Fi
             yield finding(lexeme, lexeme.lemma, f"write {lemma}", respell)._replace(repaired=new)
 
 
-def _respell_forms(
-    project: Project, reviewer: str, lexeme: Lexeme, clean: Mapping[str, str]
-) -> Decision:
+def _saving(plan: Callable[..., Edit], *arguments: object) -> Repair:
+    """The edit is planned only when it is wanted, on the lexicon as it is by then."""
+    return lambda project, reviewer: save_edit(project, reviewer, plan(project, *arguments))
+
+
+def _respelling(project: Project, lexeme: Lexeme, clean: Mapping[str, str]) -> Edit:
     mixed = tuple(row for row in project.lexicon().inflect(lexeme) if row.form in clean)
     changes = RowChanges(mixed, tuple(row._replace(form=clean[row.form]) for row in mixed))
-    return save_edit(project, reviewer, with_rows_changed(project, Edit(lexeme, lexeme), changes))
+    return with_rows_changed(project, Edit(lexeme, lexeme), changes)
 
 
 def _respelt(lexeme: Lexeme, table: Mapping[int, str]) -> Lexeme:

@@ -11,7 +11,6 @@ from lexforge.curation.edits import (
     name_forms,
     new_decision,
     reinflection,
-    save_edit,
     with_rows_changed,
 )
 from lexforge.curation.verdicts import Verdict, record
@@ -27,7 +26,7 @@ from lexforge.lexicon.induction import induce_lexeme
 from lexforge.lexicon.tables import Cell, table_of
 from lexforge.project import Project
 from lexforge.store import decisions, paradigms, queue
-from lexforge.store.decisions import Action, Decision
+from lexforge.store.decisions import Action, Decision, Manner
 from lexforge.store.queue import Item
 from lexforge.store.records import Choice
 
@@ -79,20 +78,9 @@ def starts_for_card(card: Card, project: Project) -> list[Start]:
     return [*proposed, *changes]
 
 
-def save_table(
-    project: Project,
-    reviewer: str,
-    start: Start,
-    *,
-    lemma: str | None = None,
-    table: Table | None = None,
-    item: Item | None = None,
-) -> Decision:
-    """Save what `table_edit` makes of these, and close the item that led to it."""
-    return save_edit(project, reviewer, table_edit(project, start, lemma, table), item)
-
-
-def table_edit(project: Project, start: Start, lemma: str | None, table: Table | None) -> Edit:
+def table_edit(
+    project: Project, start: Start, lemma: str | None = None, table: Table | None = None
+) -> Edit:
     """The edit after which `table_of` gives this table. Rows that it does not show stay.
 
     `lemma` and `table` default to those of the start.
@@ -112,38 +100,18 @@ def table_edit(project: Project, start: Start, lemma: str | None, table: Table |
     return Edit(old, new, {each.name: each for each in induced})
 
 
-def add_form(
-    project: Project,
-    reviewer: str,
-    lexeme: Lexeme,
-    form: str,
-    tags: Sequence[str],
-    item: Item | None = None,
-) -> Decision:
-    """Give a known lexeme a form that it lacks, in the cells of these tags."""
-    if not tags:
-        raise LexforgeError(f"Choose the cells in which {form!r} belongs.")
-    cells = dict.fromkeys(typed_forms(project, form, lexeme.lemma), tags)
-    return add_forms(project, reviewer, lexeme, cells, item)
-
-
-def add_forms(
-    project: Project,
-    reviewer: str,
-    lexeme: Lexeme,
-    tags: Mapping[str, Sequence[str]],
-    item: Item | None = None,
-) -> Decision:
-    """The same for several forms, each with its tags."""
-    cells = [Cell(form, tag) for form in tags for tag in tags[form]]
+def form_edit(project: Project, lexeme: Lexeme, tags: Mapping[str, Sequence[str]]) -> Edit:
+    """The edit that gives a known lexeme forms that it lacks, each in the cells of its tags."""
+    cells = []
+    for typed, own in tags.items():
+        if not own:
+            raise LexforgeError(f"Choose the cells in which {typed!r} belongs.")
+        cells += (Cell(x, tag) for x in typed_forms(project, typed, lexeme.lemma) for tag in own)
     rows = _new_rows(lexeme, cells, project.lexicon())
-    edit = with_rows_changed(project, Edit(lexeme, lexeme), RowChanges(added=rows))
-    return save_edit(project, reviewer, edit, item)
+    return with_rows_changed(project, Edit(lexeme, lexeme), RowChanges(added=rows))
 
 
-def add_series(
-    project: Project, reviewer: str, endings: Mapping[str, Sequence[Row]], item: Item | None = None
-) -> Decision:
+def add_series(project: Project, reviewer: str, endings: Mapping[str, Sequence[Row]]) -> Decision:
     """Give paradigms, and so their lexemes, endings that they lack. Return the last decision."""
     miniatures = miniatures_of(project)
     for paradigm in endings:
@@ -154,7 +122,7 @@ def add_series(
             )
     with project.store.writing() as db:
         stored = paradigms.by_names(db, list(endings))
-        decision = new_decision(db, reviewer, Action.CHANGE, item)
+        decision = Decision(reviewer, Action.CHANGE, Manner.EDIT)
         for paradigm, rows in endings.items():
             if paradigm not in stored:
                 raise LexforgeError(f"There is no paradigm {paradigm!r}.")
@@ -165,24 +133,12 @@ def add_series(
             named = name_forms(row._replace(form=f"-{row.form}") for row in new)
             verdict = Verdict(Action.CHANGE, f"{paradigm}: {len(new)} more endings, {named}")
             choice = Choice(added=new, paradigm=paradigm)
-            decision = record(db, decision._replace(choice=choice), verdict, item)
+            decision = record(db, decision._replace(choice=choice), verdict, None)
         return decision
 
 
-def change_like(
-    project: Project, reviewer: str, lexeme: Lexeme, new: Lexeme, item: Item | None = None
-) -> Decision:
-    """Give a known lexeme the whole inflection of `new`."""
-    return save_edit(project, reviewer, reinflection(project, lexeme, new), item)
-
-
-def retire(project: Project, reviewer: str, lexeme: Lexeme) -> Decision:
-    """Take a lexeme out of this variety. It stays in the store, with its history."""
-    return save_edit(project, reviewer, Edit(lexeme, None))
-
-
-def dismiss(project: Project, reviewer: str, item: Item, reason: str) -> Decision:
-    """Reject a flagged item, or a gap that is none."""
+def dismiss(project: Project, reviewer: str, item: Item | None, reason: str) -> Decision:
+    """Reject a flagged item, a gap that is none, or, with no item, a finding of the audit."""
     with project.store.writing() as db:
         decision = new_decision(db, reviewer, Action.REJECT, item)
         return record(db, decision, Verdict(Action.REJECT, reason), item)

@@ -10,6 +10,7 @@ from lexforge.curation import repairs
 from lexforge.curation.adding import describe
 from lexforge.curation.cards import Card, Option
 from lexforge.curation.corrections import known_lemma, with_known_lemma
+from lexforge.curation.edits import Edit, reinflection, save_edit
 from lexforge.curation.verdicts import FORM_OF_A_KNOWN_WORD, Verdict
 from lexforge.lexicon import Lexeme
 from lexforge.review import actions, session, widgets
@@ -43,7 +44,7 @@ def ask_for_lemma(card: Card) -> None:
 
 
 def show_keys(desk: Desk) -> None:
-    card, new = desk.card, desk.lexeme
+    project, card, new = session.project(), desk.card, desk.lexeme
     namesakes = card.namesakes(desk.lemma)
     namesakes.sort(key=lambda each: each.candidate.lexeme.word_class != (new and new.word_class))
     with row():
@@ -56,15 +57,11 @@ def show_keys(desk: Desk) -> None:
         show("cells_question", card.item.word, old.lemma)
         tags = _chosen_cells(card, known)
 
-    def add_form(reviewer: str) -> str:
-        saved = repairs.add_form(session.project(), reviewer, old, card.item.word, tags, card.item)
-        return f"Saved {saved.detail}."
+    def save(reviewer: str, edit: Edit) -> str:
+        return f"Saved {save_edit(project, reviewer, edit, card.item).detail}."
 
-    def reinflect(reviewer: str) -> str:
-        assert new
-        return (
-            f"Saved {repairs.change_like(session.project(), reviewer, old, new, card.item).detail}."
-        )
+    def add_form(reviewer: str) -> str:
+        return save(reviewer, repairs.form_edit(project, old, {card.item.word: tags}))
 
     with row():
         actions.saving_button(
@@ -72,7 +69,8 @@ def show_keys(desk: Desk) -> None:
         )
         if new:
             if new.word_class == old.word_class:
-                key_button("Give it the first table instead", "I", reinflect)
+                text = "Give it the first table instead"
+                key_button(text, "I", lambda by: save(by, reinflection(project, old, new)))
             beside: list[Lexeme] = [each.candidate.lexeme for each in namesakes]
             key_button("Add a second lexeme", "Y", saving(card, Verdict.accept(new), beside))
         key_button("Flag, to edit its table", "P", saving(card, FLAG))
