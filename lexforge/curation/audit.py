@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import partial
 from math import log, log1p
+from operator import methodcaller
 from typing import Any, NamedTuple
 
 from lexforge import progress
@@ -21,7 +22,7 @@ from lexforge.discovery.strays import Contained, find_contained, with_stray_endi
 from lexforge.discovery.triage import Triage, Usage
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.languages.lookalikes import in_one_script, script_of
-from lexforge.lexicon import Lexeme, Lexicon, Row
+from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.edits import RowChanges
 from lexforge.project import Project
 from lexforge.store import decisions
@@ -217,7 +218,8 @@ def _of_mixed_scripts(lexicon: Lexicon, inflections: Inflections) -> Iterator[Fi
             yield finding(lexeme, lexeme.lemma, f"retire it, and keep {lemma}", retire)
         else:
             strays = {ord(x): y for x, y in zip(lexeme.lemma, lemma, strict=True) if x != y}
-            new = _respelt(lexeme, strays)
+            entries = tuple(x.respelt(methodcaller("translate", strays)) for x in lexeme.entries)
+            new = Lexeme(lemma, lexeme.word_class, entries)
             respell = partial(save_edit, edit=Edit(lexeme, new))
             yield finding(lexeme, lexeme.lemma, f"write {lemma}", respell)._replace(repaired=new)
 
@@ -231,21 +233,6 @@ def _respelling(project: Project, lexeme: Lexeme, clean: Mapping[str, str]) -> E
     mixed = tuple(row for row in project.lexicon().inflect(lexeme) if row.form in clean)
     changes = RowChanges(mixed, tuple(row._replace(form=clean[row.form]) for row in mixed))
     return with_rows_changed(project, Edit(lexeme, lexeme), changes)
-
-
-def _respelt(lexeme: Lexeme, table: Mapping[int, str]) -> Lexeme:
-    def respelt(row: Row) -> Row:
-        return row._replace(form=row.form.translate(table), lemma=row.lemma.translate(table))
-
-    entries = tuple(
-        entry._replace(
-            stem=entry.stem.translate(table),
-            lemma_stem=entry.lemma_stem.translate(table),
-            middle=tuple(x if isinstance(x, str) else respelt(x) for x in entry.middle),
-        )
-        for entry in lexeme.entries
-    )
-    return Lexeme(lexeme.lemma.translate(table), lexeme.word_class, entries)
 
 
 def _by_count(counts: Mapping[str, int]) -> list[tuple[str, int]]:

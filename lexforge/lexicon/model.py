@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -91,6 +91,14 @@ class Entry(NamedTuple):
 
     def paradigm_names(self) -> list[str]:
         return [part for part in (*self.middle, self.paradigm) if part and isinstance(part, str)]
+
+    def respelt(self, spell: Callable[[str], str]) -> "Entry":
+        """The entry with its stems and its middle spelt anew. Tags and paradigms stay."""
+        middle = tuple(
+            x if isinstance(x, str) else Row(spell(x.form), spell(x.lemma), *x[2:])
+            for x in self.middle
+        )
+        return Entry(spell(self.stem), spell(self.lemma_stem), self.paradigm, middle, *self[4:])
 
     @classmethod
     def from_lists(cls, stored: Sequence[Any]) -> Self:

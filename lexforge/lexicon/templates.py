@@ -39,14 +39,7 @@ class Template(NamedTuple):
         return lexicon.inflect(self.fill(Root(ROOT, TAIL)))
 
     def fill(self, root: Root) -> Lexeme:
-        entries = tuple(
-            entry._replace(
-                stem=root.fill(entry.stem),
-                lemma_stem=root.fill(entry.lemma_stem),
-                middle=tuple(_fill_part(part, root) for part in entry.middle),
-            )
-            for entry in self.entries
-        )
+        entries = tuple(entry.respelt(root.fill) for entry in self.entries)
         return Lexeme(root.fill(self.lemma), self.word_class, entries)
 
     def lexeme_for(self, lemma: str) -> Lexeme | None:
@@ -141,12 +134,6 @@ def _without_tail(entry: Entry, tail: str) -> Entry:
     assert isinstance(last, Row)
     last = last._replace(form=TAIL + last.form[len(tail) :], lemma=TAIL + last.lemma[len(tail) :])
     return entry._replace(middle=(*before, last))
-
-
-def _fill_part(part: Row | str, root: Root) -> Row | str:
-    if isinstance(part, str):
-        return part
-    return part._replace(form=root.fill(part.form), lemma=root.fill(part.lemma))
 
 
 @lru_cache(maxsize=100_000)
