@@ -30,6 +30,12 @@ def did_you_mean(value: str, choices: Iterable[str]) -> str:
     return f" Did you mean {closest[0]!r}?" if closest else ""
 
 
+def first_few(names: Iterable[str], most: int | None = 10) -> str:
+    """Names for a message, cut short if there are more than `most`: "a, b, ..."."""
+    listed = list(names)
+    return ", ".join(listed[:most]) + ", ..." * (listed[:most] != listed)
+
+
 def _install_command(extra: str) -> str:
     """It names the extra's packages, which works however lexforge came: no index has lexforge."""
     from importlib.metadata import distribution

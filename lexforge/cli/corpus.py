@@ -19,6 +19,7 @@ from lexforge.cli.common import (
     print_rows,
     say,
 )
+from lexforge.errors import first_few
 from lexforge.files.sheets import printable
 
 if TYPE_CHECKING:
@@ -132,10 +133,10 @@ def _report(added: "Added") -> None:
     if added.unchanged:
         print(f"Skipped {_files(len(added.unchanged))} that had not changed.")
     if added.copies:
-        names = ", ".join(file.path for file in added.copies[:_NAMED_AT_MOST])
+        names = first_few(file.path for file in added.copies)
         print(f"Skipped {_files(len(added.copies))} whose content is already counted: {names}")
     if added.passed_over:
-        names = ", ".join(os.path.relpath(each) for each in added.passed_over[:_NAMED_AT_MOST])
+        names = first_few(map(os.path.relpath, added.passed_over))
         count = len(added.passed_over)
         say(f"Passed over {_files(count)} as backups or exports. Name any to count it: {names}")
     reported = added.counted or [file for file in added.unchanged if not file.words]
@@ -147,7 +148,7 @@ def _report(added: "Added") -> None:
     if added.ignored_labels:
         say("None of this text is labelled with the project's language, so all of it was counted.")
     if empty := [file.path for file in added.counted if not file.words]:
-        say(f"No words in {_files(len(empty))}: {', '.join(empty[:_NAMED_AT_MOST])}")
+        say(f"No words in {_files(len(empty))}: {first_few(empty)}")
     for file in added.failed:
         say(f"Error: {file.problem}")
         if re.search("is not (text in )?utf-8", file.problem) and not file.piped:

@@ -1,6 +1,6 @@
 """`lexforge import`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +8,7 @@ import typer
 
 from lexforge.cli.common import EncodingOption, Format, FormatOption, print_rows, say
 from lexforge.cli.merging import HOW_TO_SETTLE, conflict_lines
+from lexforge.errors import first_few
 from lexforge.files.sheets import printable
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ def _summary(report: "ImportReport", examples: int | None) -> Iterator[str]:
     for label, names in named.items():
         if names:
             noun = label.replace("paradigms", "paradigm") if len(names) == 1 else label
-            yield f"  {len(names):,} {noun}: {_some(names, examples)}"
+            yield f"  {len(names):,} {noun}: {first_few(names, examples)}"
     counts = {
         "with other details": changes.changed_details,
         "left to other varieties": excluded,
@@ -133,7 +134,3 @@ def _summary(report: "ImportReport", examples: int | None) -> Iterator[str]:
     yield from (f"  {count:,} {label}" for label, count in counts.items() if count)
     yield from (f"  skipped {reason}: {count:,}" for reason, count in source.skipped.items())
     yield from conflict_lines(changes.conflicts)
-
-
-def _some(names: Sequence[str], limit: int | None) -> str:
-    return ", ".join(names[:limit]) + (", ..." if len(names) > (limit or len(names)) else "")

@@ -19,12 +19,10 @@ from lexforge.cli.common import (
     scripted,
     writer_of,
 )
-from lexforge.errors import LexforgeError
+from lexforge.errors import LexforgeError, first_few
 from lexforge.files.sheets import printable
 
 app = typer.Typer()
-
-_NAMED_AT_MOST = 10
 
 
 @app.command()
@@ -135,8 +133,7 @@ def add_list(context: typer.Context, file: Path, queue_all: bool, encoding: str)
         ("Queued as cards", [item.word for item in report.queued]),
         ("Already in the lexicon", report.known),
     ):
-        some = ", ".join(names[:_NAMED_AT_MOST]) + ", ..." * (len(names) > _NAMED_AT_MOST)
-        print(printable(f"{title}: {len(names):,}  {some}".rstrip()))
+        print(printable(f"{title}: {len(names):,}  {first_few(names)}".rstrip()))
     for reason, count in report.skipped.items():
         say(f"Left out {reason}: {count:,}")
     for warning in report.warnings:

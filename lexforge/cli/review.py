@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lexforge.cli.common import Format, FormatOption, open_project, print_rows, say
+from lexforge.errors import first_few
 
 if TYPE_CHECKING:
     from lexforge.curation.acceptance import Prospect
@@ -135,7 +136,7 @@ def undo(
     undone = undoing.undo(open_project(context), accounts.local_reviewer(), batch)
     print(f"Undone: {undone.count:,}")
     if undone.kept:
-        print(f"Kept, because later decisions build on them: {undoing.named(undone.kept)}")
+        print(f"Kept, because later decisions build on them: {first_few(undone.kept)}")
 
 
 @app.command()

@@ -21,6 +21,7 @@ from lexforge.discovery.series import Series
 from lexforge.discovery.strays import Contained, find_contained, with_stray_endings
 from lexforge.discovery.triage import Triage, Usage
 from lexforge.discovery.vocabulary import Vocabulary
+from lexforge.errors import first_few
 from lexforge.languages.lookalikes import in_one_script, script_of
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.edits import RowChanges
@@ -240,5 +241,4 @@ def _by_count(counts: Mapping[str, int]) -> list[tuple[str, int]]:
 
 
 def _listed(counts: Iterable[tuple[str, int]]) -> str:
-    shown = [f"{form} ({count:,})" for form, count in counts]
-    return ", ".join(shown[:_FORMS_SHOWN]) + ", ..." * (len(shown) > _FORMS_SHOWN)
+    return first_few((f"{form} ({count:,})" for form, count in counts), _FORMS_SHOWN)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lexforge.curation.adding import describe, store_lexemes
 from lexforge.curation.verdicts import Verdict, already_decided, in_force, record, verdicts_on
-from lexforge.errors import LexforgeError
+from lexforge.errors import LexforgeError, first_few
 from lexforge.formats.dix.preview import miniatures_of
 from lexforge.lexicon import Lexeme, Lexicon, Paradigm, Row
 from lexforge.lexicon.edits import (
@@ -187,8 +187,7 @@ def describe_edit(edit: Edit, changes: RowChanges) -> str:
 
 
 def name_forms(rows: Iterable[Row]) -> str:
-    forms = list(dict.fromkeys(row.form for row in rows))
-    return ", ".join(forms[:_FORMS_NAMED]) + ", ..." * (len(forms) > _FORMS_NAMED) or "-"
+    return first_few(dict.fromkeys(row.form for row in rows), _FORMS_NAMED) or "-"
 
 
 def _check_change(old: Lexeme, new: Lexeme, changes: RowChanges, lexicon: Lexicon) -> None:

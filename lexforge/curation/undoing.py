@@ -6,7 +6,7 @@ from lexforge.curation.cards import CARD_KINDS, hold
 from lexforge.curation.reverting import is_reversible, reverse
 from lexforge.curation.turns import in_turns
 from lexforge.curation.verdicts import update_state
-from lexforge.errors import LexforgeError
+from lexforge.errors import LexforgeError, first_few
 from lexforge.project import Project
 from lexforge.store import Connection, decisions, queue
 from lexforge.store.decisions import Action, Decision, Manner, Stage
@@ -53,13 +53,9 @@ def undo(project: Project, reviewer: str, batch: int) -> Undone:
     if len(kept) == len(members):
         reason = "it is undone, or never was made"
         if kept:
-            reason = f"later decisions build on it ({named(kept)})"
+            reason = f"later decisions build on it ({first_few(kept)})"
         raise NotUndoneError(f"Batch {batch} cannot be undone: {reason}. See: lexforge decisions")
     return Undone(len(members) - len(kept), kept)
-
-
-def named(words: list[str], most: int = 10) -> str:
-    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if words[most:] else "")
 
 
 def _is_undoable(db: Connection, decision: Decision) -> bool:

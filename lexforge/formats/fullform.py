@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from lxml import etree
 
 from lexforge import progress
-from lexforge.errors import LexforgeError
+from lexforge.errors import LexforgeError, first_few
 from lexforge.formats.inputs import LexiconFormat, Member
 from lexforge.formats.records import Record, Remarks
 from lexforge.formats.sloleks import lmf, patterns, xml_entries
@@ -17,8 +17,6 @@ from lexforge.lexicon.induction import Table, induce
 from lexforge.lexicon.source import Source
 from lexforge.tagsets import detect_notation, invalid_tags
 from lexforge.tagsets.msd import BUNDLED
-
-_TAGS_SHOWN = 10
 
 
 def read(
@@ -58,11 +56,10 @@ def read(
     tags = {row.tag for paradigm in paradigms.values() for row in paradigm.endings}
     notation = detect_notation(tags, language)
     if invalid := invalid_tags(tags, notation, language):
-        more = " ..." * (len(invalid) > _TAGS_SHOWN)
         table = "MULTEXT-East version 6" if language.multext_east in BUNDLED else "your table"
         remarks.warnings.append(
             f"{len(invalid):,} of the {len(tags):,} tags of {name} are not in {table}, "
-            f"and are kept as they are: {' '.join(invalid[:_TAGS_SHOWN])}{more}"
+            f"and are kept as they are: {first_few(invalid)}"
         )
     return Source(
         name=name,

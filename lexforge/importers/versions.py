@@ -3,7 +3,7 @@
 from collections import ChainMap, Counter
 from collections.abc import Sequence
 
-from lexforge.errors import LexforgeError, did_you_mean
+from lexforge.errors import LexforgeError, did_you_mean, first_few
 from lexforge.formats.output import uncompressed
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.source import DIX, Source
@@ -72,7 +72,7 @@ def earlier_version(
         if is_kept and (each.format == DIX or is_renamed):
             if not (lost := _diminished(db, each, source)):
                 return each
-            words = f"{len(lost):,} of its words ({', '.join(lost[:5])}{', ...' * (len(lost) > 5)})"
+            words = f"{len(lost):,} of its words ({first_few(lost, 5)})"
             if each.format == DIX:
                 raise _second_dix(source, each, f" and take away {words}")
             source.warnings.append(

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from lexforge.curation import undoing
-from lexforge.errors import LexforgeError
+from lexforge.errors import LexforgeError, first_few
 from lexforge.review import session
 from lexforge.review.markup import show
 from lexforge.store.database import StoreError
@@ -75,7 +75,7 @@ def undo_button(manner: Manner, **looks: Any) -> None:
         if stuck in st.session_state:  # so that the next press goes on from here
             st.session_state[f"stuck-{manner}-{view() + 1}"] = last.batch
         what = f"{undone.count:,} decisions" if last.id != last.batch else last.word or last.detail
-        kept = f" Kept, because later decisions build on them: {undoing.named(undone.kept)}."
+        kept = f" Kept, because later decisions build on them: {first_few(undone.kept)}."
         return f"Undone: {what}.{kept if undone.kept else ''}"
 
     button("Undo", undo, quick="shortcut" in looks, disabled=last is None, **looks)
