@@ -5,11 +5,11 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from lexforge.lexicon import Lexeme
-from lexforge.lexicon.details import Details, decode_details
+from lexforge.lexicon.details import Details
+from lexforge.lexicon.edits import paradigm_names
 from lexforge.project import Project
 from lexforge.store import decisions, lexemes, lineages
 from lexforge.store.decisions import Decision
-from lexforge.store.lexemes import State
 
 
 class History(NamedTuple):
@@ -35,7 +35,7 @@ def search(project: Project, text: str, limit: int) -> list[Lexeme]:
         lexicon.lookup_any_case(word),
         out_of_use,
         (reading.lexeme for spelling in spellings for reading in lexicon.analyze(spelling)),
-        islice((each for each in lexicon.lexemes if _uses(each, name)), limit)
+        islice((each for each in lexicon.lexemes if name in paradigm_names(each)), limit)
         if name in lexicon.paradigms
         else (),
         islice((each for each in lexicon.lexemes if each.lemma.startswith(word)), limit),
@@ -51,9 +51,7 @@ def as_it_is_now(project: Project, lexeme: Lexeme) -> Lexeme:
 
 def active_ids(project: Project, some: Iterable[Lexeme]) -> set[int]:
     with project.store.reading() as db:
-        return {
-            id_ for id_, x in lexemes.states(db, [x.id for x in some]).items() if x is State.ACTIVE
-        }
+        return set(lexemes.active_among(db, (each.id for each in some)))
 
 
 def history_of(project: Project, lexeme: Lexeme) -> History:
@@ -61,12 +59,8 @@ def history_of(project: Project, lexeme: Lexeme) -> History:
     with project.store.reading() as db:
         return History(
             lexemes.provenance(db, lexeme.id),
-            decode_details(dict(lexemes.details(db, [lexeme.id])).get(lexeme.id)),
+            lexemes.details_of(db, lexeme.id),
             decisions.load(
                 db, decisions.on_lexeme(*lineages.ids(db, lineages.relatives(lexeme.id)))
             ),
         )
-
-
-def _uses(lexeme: Lexeme, paradigm: str) -> bool:
-    return any(paradigm in entry.paradigm_names() for entry in lexeme.entries)

@@ -92,10 +92,7 @@ class _Merger:
             self._extend(decision)
             return
         effects = decisions.effects_of(self.there, decision)
-        gone, come = (
-            lexemes.by_ids(self.there, (id_ for id_, x in effects if x is state))
-            for state in (State.RETIRED, State.ACTIVE)
-        )
+        gone, come = lexemes.retired_and_added(self.there, effects)
         lemmas = {each.lemma for each in (*gone, *come)}
         here = lexemes.by_lemmas(self.db, lemmas, lexemes.NOT_REMOVED)
         old, present = (self._twins(side, here) for side in (gone, come))
@@ -174,9 +171,9 @@ class _Merger:
         self, gone: list[Lexeme], come: list[Lexeme], binding: Decision | None, others: list[Lexeme]
     ) -> list[Lexeme]:
         """What was made here for the same card, or for the same cells of the same lemma."""
-        made = decisions.effects_of(self.db, binding) if binding else []
+        made = decisions.effects_of(self.db, binding).items() if binding else []
         latest = (lineages.latest(self.db, id_) for id_, state in made if state is State.ACTIVE)
-        rivals = [x for x in lexemes.by_ids(self.db, latest) if self._is_active(x)]
+        rivals = lexemes.by_ids(self.db, lexemes.active_among(self.db, latest))
         tags = {use[2] for each in (*gone, *come) for use in _table(self.there, each)}
         # A homonym that they have, or went on to change, is one that they knew of.
         theirs = lexemes.by_lemmas(self.there, {x.lemma for x in others}, _WAS_USED)
@@ -185,9 +182,6 @@ class _Merger:
             x for x in others if x not in seen and tags & {use[2] for use in _table(self.db, x)}
         )
         return list(dict.fromkeys(rivals))
-
-    def _is_active(self, lexeme: Lexeme) -> bool:
-        return lexemes.provenance(self.db, lexeme.id).state is State.ACTIVE
 
     def _was_seen(self, ours: Decision, theirs: Decision) -> bool:
         """Whether they knew of our decision when they made theirs, as in settling a dispute."""
@@ -205,14 +199,8 @@ class _Merger:
         ours = decisions.load(
             self.db, decisions.on_lexeme(*(x.id for x in twins)), decisions.STANDING
         )
-        unseen = (each for each in ours if _identity(each) not in seen)
-        struck = {
-            id_
-            for each in unseen
-            for id_, state in decisions.effects_of(self.db, each)
-            if state is State.RETIRED
-        }
-        return any(each.id in struck for each in twins)
+        unseen = (decisions.effects_of(self.db, x) for x in ours if _identity(x) not in seen)
+        return any(effects.get(x.id) is State.RETIRED for effects in unseen for x in twins)
 
     def _dispute(
         self, decision: Decision, gone: list[Lexeme], come: list[Lexeme], ours: list[Lexeme]

@@ -80,10 +80,7 @@ def _settle(db: Connection, conflict: Conflict, side: Side, decision: Decision) 
     changed = sorted(wanted.items() - lexemes.states(db, wanted).items())
     for id_, state in changed:
         lexemes.set_state(db, [id_], state)
-    gone, come = (
-        lexemes.by_ids(db, (id_ for id_, x in changed if x is state))
-        for state in (lexemes.State.RETIRED, lexemes.State.ACTIVE)
-    )
+    gone, come = lexemes.retired_and_added(db, dict(changed))
     detail = f"{conflict.lemma}: kept {side}, in a conflict with {conflict.source}"
     choice = Choice(None, *_between(db, gone, come))
     decision = decisions.append(db, decision._replace(detail=detail, choice=choice), changed)

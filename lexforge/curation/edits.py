@@ -198,7 +198,7 @@ def _check_change(old: Lexeme, new: Lexeme, changes: RowChanges, lexicon: Lexico
 
 
 def _check_current(db: Connection, old: Lexeme, removed: Iterable[Row]) -> None:
-    is_current = lexemes.provenance(db, old.id).state is State.ACTIVE
+    is_current = lexemes.active_among(db, [old.id])
     present = {row[:3] for row in lexicon_of(db, [old]).inflect(old)}
     is_intact = lexemes.by_ids(db, [old.id]) == [old] and all(x[:3] in present for x in removed)
     if is_current and is_intact:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lexforge.errors import LexforgeError, did_you_mean
 from lexforge.lexicon import Lexeme
+from lexforge.lexicon.edits import paradigm_names
 from lexforge.project import Project
 from lexforge.store import lexemes, paradigms
 from lexforge.store.lexemes import Origin
@@ -51,7 +52,7 @@ def find(
         matches = lexemes.by_ids(db, origins)
     found = []
     for lexeme in sorted(matches, key=lambda each: each.lemma):
-        names = list(dict.fromkeys(x for entry in lexeme.entries for x in entry.paradigm_names()))
+        names = paradigm_names(lexeme)
         if paradigm in (None, *names):
             found.append(FoundLexeme(lexeme, names, origins[lexeme.id]))
     return found

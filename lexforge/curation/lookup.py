@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Analysis, Lexeme, Row
-from lexforge.lexicon.details import Details, decode_details
+from lexforge.lexicon.details import Details
 from lexforge.lexicon.faults import Fault, find_faults
 from lexforge.project import Project
 from lexforge.store import lexemes, paradigms, sources
@@ -65,18 +65,9 @@ def inflect(project: Project, lemma: str) -> list[InflectedLexeme]:
     lexicon, lemma = project.lexicon(), lemma.strip()
     found = lexicon.lookup(lemma) or lexicon.lookup_typed(lemma)
     with project.store.reading() as db:
-        details = dict(lexemes.details(db, [lexeme.id for lexeme in found]))
-        tables = [
-            InflectedLexeme(
-                lexeme,
-                lexicon.inflect(lexeme),
-                decode_details(details.get(lexeme.id)),
-                lexemes.provenance(db, lexeme.id),
-            )
-            for lexeme in found
-        ]
-    if tables:
-        return tables
+        said = {x: (lexemes.details_of(db, x.id), lexemes.provenance(db, x.id)) for x in found}
+    if found:
+        return [InflectedLexeme(x, lexicon.inflect(x), *said[x]) for x in found]
     if lemmas := dict.fromkeys(each.lemma for each in lexicon.analyze(lemma)):
         raise LexforgeError(f"{lemma!r} is not a lemma. It is a form of: {', '.join(lemmas)}")
     raise LexforgeError(f"The lexicon has no lemma {lemma!r}. To see why: lexforge explain {lemma}")

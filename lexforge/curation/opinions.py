@@ -24,7 +24,6 @@ from lexforge.project import Project
 from lexforge.ranking.records import Candidate
 from lexforge.store import decisions, lexemes, queue, settings
 from lexforge.store.decisions import Decision, Manner, Stage
-from lexforge.store.lexemes import State
 
 
 class Disagreement(NamedTuple):
@@ -100,11 +99,8 @@ def settle(
         if first is None or len(standing) < 2 or upheld not in standing:
             raise LexforgeError(f"An opinion on {word} was undone, so nothing is disputed.")
         final = Decision(reviewer, verdict.action, Manner.EDIT, Stage.FINAL)
-        overruled = [
-            lexeme
-            for lexeme, _ in decisions.effects_of(db, first)
-            if upheld != first and lexemes.provenance(db, lexeme).state is State.ACTIVE
-        ]
+        made = decisions.effects_of(db, first) if upheld != first else {}
+        overruled = lexemes.active_among(db, made)
         retired = lexemes.by_ids(db, overruled)
         if (lexeme := verdict.lexeme) is None:
             return record(db, final, verdict, queue.find(db, word), overruled)

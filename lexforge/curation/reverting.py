@@ -18,7 +18,7 @@ _REVERTED = {
 
 def is_reversible(db: Connection, decision: Decision) -> bool:
     """Not if a lexeme would come back beside its double, or only for other varieties."""
-    effects = dict(decisions.effects_of(db, decision))
+    effects = decisions.effects_of(db, decision)
     ids = [id_ for id_, state in effects.items() if state is State.RETIRED]
     for lexeme in lexemes.by_ids(db, ids):
         family = held(db, lineages.relatives(lexeme.id), lexemes.IN_USE)
@@ -41,7 +41,7 @@ def reverse(db: Connection, decision: Decision) -> list[tuple[int, State]]:
         paradigms.retract(db, decision.choice.paradigm, decision.choice.added)
     if decision.choice.conflict:
         conflicts.withdraw(db, decision.choice.conflict, decision.choice.merged_from)
-    effects = dict(decisions.effects_of(db, decision))
+    effects = decisions.effects_of(db, decision)
     changed: dict[int, State] = {}
     for id_, now in lexemes.states(db, effects).items():
         if (state := _REVERTED.get((effects[id_], now))) is State.ACTIVE:

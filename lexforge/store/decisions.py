@@ -207,9 +207,10 @@ def seconded_by(word: sa.ColumnElement[str], reviewer: str) -> Condition:
     return word.in_(sa.select(decisions.c.word).where(own))
 
 
-def effects_of(db: sa.Connection, decision: Decision) -> list[tuple[int, State]]:
+def effects_of(db: sa.Connection, decision: Decision) -> dict[int, State]:
+    """The state in which the decision left each lexeme that it changed, by id."""
     query = sa.select(*effects.c["lexeme_id", "state"]).where(effects.c.decision_id == decision.id)
-    return [(lexeme, State(state)) for lexeme, state in db.execute(query)]
+    return {lexeme: State(state) for lexeme, state in db.execute(query)}
 
 
 def retired_by(db: sa.Connection, which: Condition) -> set[int]:

@@ -1,7 +1,7 @@
 """Reading and writing lexemes."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from functools import lru_cache
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from lexforge.lexicon import Entry, Lexeme
+from lexforge.lexicon.details import Details, decode_details
 from lexforge.store import paradigms, schema, settings
 from lexforge.store.schema import batches, entries, lexemes
 
@@ -44,7 +45,6 @@ SET_ASIDE = lexemes.c.state == State.COVERED.value
 NOT_WITHDRAWN = lexemes.c.state != State.WITHDRAWN.value
 IN_USE = NOT_REMOVED & (lexemes.c.exclusion == "")
 EXCLUDED = NOT_REMOVED & (lexemes.c.exclusion != "")
-AUTOMATIC = IN_USE & (lexemes.c.origin == Origin.AUTOMATIC.value)
 REVIEWED = IN_USE & (lexemes.c.origin == Origin.REVIEWED.value)
 
 
@@ -119,11 +119,27 @@ def states(db: sa.Connection, ids: Iterable[int]) -> dict[int, State]:
     return {id_: State(state) for id_, state in found}
 
 
+def active_among(db: sa.Connection, ids: Iterable[int]) -> list[int]:
+    ids = list(ids)
+    now = states(db, ids)
+    return [id_ for id_ in ids if now[id_] is State.ACTIVE]
+
+
+def retired_and_added(db: sa.Connection, effects: Mapping[int, State]) -> list[list[Lexeme]]:
+    """The lexemes that a decision has taken out, and those that it has put in."""
+    sides = State.RETIRED, State.ACTIVE
+    return [by_ids(db, (id_ for id_ in effects if effects[id_] is side)) for side in sides]
+
+
 def details(db: sa.Connection, ids: Iterable[int]) -> Iterator[tuple[int, bytes]]:
     """What the source said beyond forms and tags, for those of the lexemes that have any."""
     for batch in batches(ids):
         query = sa.select(schema.details).where(schema.details.c.lexeme_id.in_(batch))
         yield from db.execute(query)
+
+
+def details_of(db: sa.Connection, lexeme_id: int) -> Details:
+    return decode_details(dict(details(db, [lexeme_id])).get(lexeme_id))
 
 
 def headings(db: sa.Connection) -> Iterator[tuple[int, str, str, str]]:

@@ -24,11 +24,13 @@ from lexforge.lexicon.details import NORM, Details, Facts, decode_details, origi
 from lexforge.lexicon.induction import free_name
 from lexforge.project import Project
 from lexforge.store import Connection, lexemes, lineages, paradigms, sources
+from lexforge.store.lexemes import Origin
 from lexforge.store.schema import batches
 from lexforge.tagsets import Tagset, find_tagset
 from lexforge.tagsets.tagset import APERTIUM, SLOVENE_MSD, Target
 
 _MODELS_TRIED = 20
+_STATUSES: dict[str, str] = {Origin.REVIEWED: "MANUAL", Origin.AUTOMATIC: "AUTOMATIC"}
 _UNREADABLE = "tags outside version 6, which have no Slovene name"
 
 
@@ -65,8 +67,7 @@ class _EntryWriter:
     def __init__(self, db: Connection, lexicon: Lexicon, tagset: Tagset) -> None:
         self.report = ExportReport(0, "entries")
         self._db, self._lexicon, self._tagset = db, lexicon, tagset
-        self._reviewed = {each.id for each in lexemes.load(db, lexemes.REVIEWED)}
-        self._automatic = {each.id for each in lexemes.load(db, lexemes.AUTOMATIC)}
+        self._statuses = {id_: _STATUSES.get(origin) for id_, *_, origin in lexemes.headings(db)}
         self._keys: dict[tuple[int, str, str], str] = {}
         self._taken: set[str] = set()
         self._model_codes: dict[tuple[str, ...], str | None] = {}
@@ -120,7 +121,7 @@ class _EntryWriter:
         """An entry from rows and facts, for a lexeme that did not come as such XML."""
         key = said.get("key") or self._key(lexeme, word)
         digest = hashlib.md5(key.encode(), usedforsecurity=False).hexdigest()
-        facts = {"status": self._status(lexeme), **said, "key": key}
+        facts = {"status": self._statuses.get(lexeme.id), **said, "key": key}
         if not str(said.get("id")).startswith("LE_"):
             facts["id"] = f"LE_{digest}"
         facts[NORM] = None if any(row.generable for row in word.rows) else NON_STANDARD
@@ -157,11 +158,6 @@ class _EntryWriter:
                 rows.pop(row._replace(generable=False), None)
         return list(words.values())
 
-    def _status(self, lexeme: Lexeme) -> str | None:
-        if lexeme.id in self._automatic:
-            return "AUTOMATIC"
-        return "MANUAL" if lexeme.id in self._reviewed else None
-
     def _key_homonyms(self, lemmas: set[str]) -> None:
         """Oldest first, so that a word has the same key in the whole lexicon and in any part."""
         namesakes = lexemes.by_lemmas(self._db, lemmas, lexemes.NOT_WITHDRAWN)
@@ -194,7 +190,7 @@ class _EntryWriter:
         return self._official.of(rows, preferred=[*names, models]) or models
 
     def _imported_code(self, lexeme: Lexeme) -> str | None:
-        details = decode_details(dict(lexemes.details(self._db, [lexeme.id])).get(lexeme.id))
+        details = lexemes.details_of(self._db, lexeme.id)
         rows = (row for row in self._lexicon.inflect(lexeme) if row.generable)
         codes = {details.of_row(row.form, row.tag).get(PATTERN) or "" for row in rows}
         return codes.pop() if len(codes) == 1 else None
