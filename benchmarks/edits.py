@@ -19,7 +19,7 @@ from benchmarks.timing import SHARED
 from lexforge import LexforgeError, Project, export, import_lexicon, undo
 from lexforge.curation.changing import plan_change
 from lexforge.curation.edits import preview, save_edit
-from lexforge.curation.repairs import Start, save_table
+from lexforge.curation.repairs import Start, table_edit
 from lexforge.formats.dix.preview import miniatures_of
 from lexforge.formats.dix.reading import Conversion
 from lexforge.formats.dix.varieties import profile_of
@@ -61,7 +61,7 @@ def check_law(project: Project, folder: Path, size: int, seed: int) -> tuple[int
         for form, tag in table_of(lexeme, lexicon):
             table[tag].append(form)
         with suppress(LexforgeError):
-            save_table(project, "law", Start(lexeme, lexeme), table=table)
+            save_edit(project, "law", table_edit(project, Start(lexeme, lexeme), table=table))
     breaches = ["an empty edit changed the lexicon"] * (project.version() != version)
 
     batches, old_forms, new_forms = [], set(), set()

@@ -102,7 +102,7 @@ def table_edit(
 
 def form_edit(project: Project, lexeme: Lexeme, tags: Mapping[str, Sequence[str]]) -> Edit:
     """The edit that gives a known lexeme forms that it lacks, each in the cells of its tags."""
-    cells = []
+    cells: list[Cell] = []
     for typed, own in tags.items():
         if not own:
             raise LexforgeError(f"Choose the cells in which {typed!r} belongs.")

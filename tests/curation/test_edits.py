@@ -14,7 +14,7 @@ from lexforge.curation.admissions import admit_items
 from lexforge.curation.browsing import as_it_is_now, history_of
 from lexforge.curation.bulk import waiting_items
 from lexforge.curation.changing import plan_change
-from lexforge.curation.edits import preview
+from lexforge.curation.edits import preview, save_edit
 from lexforge.formats.dix.reading import parse_source
 from lexforge.formats.dix.writing import dix_bytes, dix_diff
 from lexforge.languages import find_language
@@ -148,7 +148,9 @@ def test_another_inflection_keeps_the_yat_and_the_author(hbs):
 def test_a_corrected_lemma_takes_the_place_of_the_old_one(hbs):
     (old,) = hbs.lexicon().lookup("selo")
     table = {"<n><nom>": ["sello"], "<n><gen>": ["sella"]}
-    repairs.save_table(hbs, "ana", repairs.Start(old, old), lemma="sello", table=table)
+    save_edit(
+        hbs, "ana", repairs.table_edit(hbs, repairs.Start(old, old), lemma="sello", table=table)
+    )
     assert diff_lines(hbs)[1:] == ['+<e lm="sello"><i>sell</i><par n="sel/o__n"/></e>']
     assert as_it_is_now(hbs, old).lemma == "sello"
 
@@ -178,7 +180,9 @@ def test_saving_an_untouched_table_is_refused(hbs):
         cells = table_of(lexeme, hbs.lexicon())
         table = {tag: [form for form, x in cells if x == tag] for _, tag in cells}
         with pytest.raises(LexforgeError, match="Edit it first"):
-            repairs.save_table(hbs, "ana", repairs.Start(lexeme, lexeme), table=table)
+            save_edit(
+                hbs, "ana", repairs.table_edit(hbs, repairs.Start(lexeme, lexeme), table=table)
+            )
 
 
 @pytest.mark.parametrize(("typed", "forms"), [("-", set()), ("selu / seli", {"selu", "seli"})])
@@ -260,7 +264,7 @@ def test_a_round_queues_excluded_forms_by_lexeme_and_one_action_admits_them(hbs)
 
 def test_a_missing_form_is_one_line_and_stays_out_of_a_variety_with_another_lemma(hbs):
     (milk,) = hbs.lexicon().lookup("mlijeko")
-    repairs.add_form(hbs, "ana", milk, "mliječe", ["<n><voc>"])
+    save_edit(hbs, "ana", repairs.form_edit(hbs, milk, {"mliječe": ["<n><voc>"]}))
     assert (changed_forms(hbs, "hr"), len(diff_lines(hbs))) == ((set(), {"mliječe"}), 1)
     assert changed_forms(hbs, "sr") == (set(), set())
 
@@ -296,7 +300,7 @@ def test_frequencies_survive_and_history_has_every_edit(store_location):
             ("ženy", "ženu", "Ncfsd"),
         ]
         with pytest.raises(LexforgeError, match=r"changed meanwhile, by ana: .* ženi → ženy"):
-            repairs.add_form(project, "vera", first, "ženo", ["Ncfsv"])
+            save_edit(project, "vera", repairs.form_edit(project, first, {"ženo": ["Ncfsv"]}))
 
 
 def test_the_commands_show_what_changes_and_the_result_compiles(project, run, lttoolbox):

@@ -6,13 +6,13 @@ import pytest
 from lexforge.counting import add_corpus
 from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.browsing import history_of, search
+from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.repairs import (
     Start,
     dismiss,
     flagged_items,
-    retire,
-    save_table,
     starts_for,
+    table_edit,
 )
 from lexforge.curation.rounds import run_round
 from lexforge.curation.undoing import undo
@@ -48,7 +48,7 @@ def test_an_edited_table_becomes_a_pardef_that_the_next_round_offers(queued, ite
         for tag, forms in table(queued, nearest).items()
     }
 
-    save_table(queued, "boris", Start(nearest), table=edited, item=flagged)
+    save_edit(queued, "boris", table_edit(queued, Start(nearest), table=edited), flagged)
 
     (lexeme,) = queued.lexicon().lookup("tečaj")
     assert table(queued, lexeme) == edited
@@ -73,13 +73,13 @@ def test_a_missing_form_adds_one_line_to_the_dix(queued):
     edited = table(queued, most)
     edited["<n><mi><pl><nom>"].append(" mosti ")
 
-    change = save_table(queued, "ana", Start(most, most), table=edited)
+    change = save_edit(queued, "ana", table_edit(queued, Start(most, most), table=edited))
 
     assert [each.lemma for each in queued.lexicon().analyze("mosti")] == ["most"]
     (line,) = changed_lines(queued)
     assert line.startswith('+<e lm="most">')
     with pytest.raises(LexforgeError, match="changed meanwhile"):
-        retire(queued, "boris", most)
+        save_edit(queued, "boris", Edit(most, None))
 
     undo(queued, "ana", change.batch)
     assert not changed_lines(queued)
@@ -91,7 +91,7 @@ def test_a_broken_entry_is_offered_mended(queued):
         (broken,) = lexemes.add(db, [broken], lexemes.Origin.IMPORTED)
 
     mended, as_it_is = starts_for(broken, queued)
-    save_table(queued, "ana", mended)
+    save_edit(queued, "ana", table_edit(queued, mended))
 
     assert as_it_is.lexeme == broken
     assert "Nikicom" in queued.lexicon() and "Nikicaa" not in queued.lexicon()
@@ -110,7 +110,7 @@ def test_a_bad_table_changes_nothing(project, lemma, old, new, message):
     (most,) = project.lexicon().lookup("most")
     before, edited = project.version(), table(project, most, old, new)
     with pytest.raises(LexforgeError, match=message):
-        save_table(project, "ana", Start(most, most), lemma=lemma, table=edited)
+        save_edit(project, "ana", table_edit(project, Start(most, most), lemma=lemma, table=edited))
     assert project.version() == before
 
 
@@ -123,7 +123,7 @@ def test_search_finds_forms_lemmas_paradigms_and_retired_lexemes(queued):
     assert {"grad", "most"} <= set(found("grad__n"))
     assert found("%") == []
 
-    retire(queued, "ana", queued.lexicon().lookup("čovjek")[0])
+    save_edit(queued, "ana", Edit(queued.lexicon().lookup("čovjek")[0], None))
     history = history_of(queued, search(queued, "čovjek", 50)[0])
     assert history.provenance[:3] == ("imported", "retired", "hr.dix")
     assert [(each.reviewer, each.action) for each in history.decisions] == [("ana", "retire")]

@@ -145,8 +145,12 @@ def test_an_edited_word_follows_corrections_of_its_other_cells(project):
 
 
 def test_a_form_added_to_a_word_is_no_objection_to_corrections_of_its_paradigm(project):
-    repairs.add_form(
-        project, "ana", project.lexicon().lookup("most")[0], "mosti", ["<n><mi><pl><nom>"]
+    save_edit(
+        project,
+        "ana",
+        repairs.form_edit(
+            project, project.lexicon().lookup("most")[0], {"mosti": ["<n><mi><pl><nom>"]}
+        ),
     )
     changes = upstream(project, with_ending(ORIGINAL, "grad__n", "om", "em"))
     assert not (changes.conflicts or changes.still_retired)

@@ -11,8 +11,9 @@ from lexforge.curation.accounts import issue_secret
 from lexforge.curation.activity import read_log
 from lexforge.curation.adding import add_lexeme
 from lexforge.curation.bulk import best_of
+from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.opinions import compare_opinions, set_twice_share
-from lexforge.curation.repairs import dismiss, retire
+from lexforge.curation.repairs import dismiss
 from lexforge.curation.verdicts import Verdict, candidates_of, decide
 from lexforge.project import Project
 from lexforge.review.actions import TOO_SOON
@@ -256,7 +257,7 @@ def test_undoing_a_batch_names_what_it_keeps(team, ana, enqueue):
     ana.reads("button:has-text('Untick all')")
     ana.clicks("Accept")
     ana.reads("#last:has-text('accept a batch')")
-    retire(team, "boris", *team.lexicon().lookup("grlon"))
+    save_edit(team, "boris", Edit(team.lexicon().lookup("grlon")[0], None))
 
     ana.clicks("Undo")
     ana.is_told("Kept, because later decisions build on them: grlon.")

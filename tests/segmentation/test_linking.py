@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from lexforge.curation import repairs, undoing
+from lexforge.curation.edits import Edit, save_edit
 from lexforge.errors import LexforgeError
 from lexforge.exporters import export
 from lexforge.importers import import_lexicon
@@ -179,7 +180,7 @@ def test_a_repaired_lexeme_keeps_its_reviewed_morphs_at_once(stored):
     old = correct(stored, "kuća", "ku:ROOT/ć:SUFF/a:END").lexeme
     table = {row.tag: [row.form] for row in stored.lexicon().inflect(old)[:3]}
     start = repairs.starts_for(old, stored)[0]
-    repair = repairs.save_table(stored, "ana", start, table=table)
+    repair = save_edit(stored, "ana", repairs.table_edit(stored, start, table=table))
     (member,) = linked.find_family(stored, "ku")
     assert member.lexeme == corrections.chosen_lexeme(stored, "kuća") != old
     assert linked.count_by_origin(stored) == {"reviewed": 1}
@@ -197,7 +198,7 @@ def test_morphs_outlast_a_new_import_and_pass_to_no_other_word():
         (found,) = linked.of_lemma(project, "dan")
         assert (found.lexeme.word_class, found.origin) == ("N", MorphOrigin.REVIEWED)
         assert found.lexeme.id != old.id
-        repairs.retire(project, "ana", found.lexeme)
+        save_edit(project, "ana", Edit(found.lexeme, None))
         assert not linked.all_linked(project)
 
 
