@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lexforge import progress
-from lexforge.cli.common import EncodingOption, open_project
+from lexforge.cli.common import EncodingOption, ParadigmOption, open_project
 from lexforge.cli.lists import add_list
 from lexforge.files.sheets import printable
 
@@ -20,10 +20,7 @@ def add(
     like: Annotated[
         str | None, typer.Option(metavar="LEMMA", help="A known lemma that inflects the same way.")
     ] = None,
-    paradigm: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="A paradigm. With --like, it picks among homonyms."),
-    ] = None,
+    paradigm: ParadigmOption = None,
     from_: Annotated[
         Path | None,
         typer.Option("--from", metavar="FILE", help="A table of lemmas, UniMorph, or a bidix."),

@@ -8,17 +8,16 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import lexforge
 from lexforge.errors import LexforgeError
 from lexforge.files.sheets import cell_text, tsv_lines
-
-if TYPE_CHECKING:
-    from lexforge.project import Project
 
 
 class Format(StrEnum):
@@ -34,6 +33,10 @@ ScriptOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Write words in the language's other script: cyrillic."),
 ]
+ParadigmOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="A paradigm. With --like, it picks among homonyms."),
+]
 WordsArgument = Annotated[
     list[str] | None,
     typer.Argument(metavar="WORD", help="Left out: one word per line on standard input."),
@@ -48,14 +51,12 @@ _PASSWORD = re.compile(
 _AS_A_CELL = re.compile(r'"([^"]*\w[^"]*)"[;,]*|(.*\w)[;,]+')
 
 
-def open_project(context: typer.Context) -> "Project":
+def open_project(context: typer.Context) -> "lexforge.Project":
     """The project that `--store` names."""
-    from lexforge.project import Project
-
-    return context.with_resource(Project(context.obj))
+    return context.with_resource(lexforge.Project(context.obj))
 
 
-def optional_project(context: typer.Context) -> "Project | None":
+def optional_project(context: typer.Context) -> "lexforge.Project | None":
     """The project that `--store` names, else the default one if it exists."""
     from lexforge.project import DEFAULT_STORE
 
@@ -81,7 +82,7 @@ def streamed_words(words: list[str] | None, encoding: str = "utf-8") -> Iterator
             yield word
 
 
-def writer_of(project: "Project", script: str | None) -> Callable[[str], str]:
+def writer_of(project: "lexforge.Project", script: str | None) -> Callable[[str], str]:
     """A function that writes a word in `script`, if one was asked for."""
     if not script:
         return str
@@ -90,10 +91,8 @@ def writer_of(project: "Project", script: str | None) -> Callable[[str], str]:
     return in_script(project, script)
 
 
-def scripted(project: "Project", script: str | None) -> Callable[[Listing], Listing]:
+def scripted(project: "lexforge.Project", script: str | None) -> Callable[[Listing], Listing]:
     """A function that writes the words of a listing in `script`, and leaves the rest as it is."""
-    if not script:
-        return iter
     written = writer_of(project, script)
 
     def converted(row: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -101,7 +100,7 @@ def scripted(project: "Project", script: str | None) -> Callable[[Listing], List
         inner = {"analyses": list(map(converted, row["analyses"]))} if "analyses" in row else {}
         return {**row, **words, **inner}
 
-    return lambda rows: map(converted, rows)
+    return partial(map, converted) if script else iter
 
 
 def print_rows(rows: Listing, format_: Format, columns: Sequence[str] | None = None) -> None:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import lexforge
 from lexforge.cli.common import (
     EncodingOption,
     Format,
@@ -19,26 +20,24 @@ from lexforge.cli.common import (
 
 app = typer.Typer()
 
+TopOption = Annotated[
+    int | None, typer.Option(min=1, help="How many. Default: 50 in a table, else all of them.")
+]
+_DEFAULT_TOP = {Format.TABLE: 50}
+
 
 @app.command()
 def oov(
     context: typer.Context,
-    top: Annotated[
-        int | None,
-        typer.Option(min=1, help="How many words. Default: 50 in a table, else all of them."),
-    ] = None,
+    top: TopOption = None,
     noise: Annotated[bool, typer.Option("--all", help="Include noise, such as typos.")] = False,
     kind: Annotated[str | None, typer.Option(help="Only this kind, such as compound.")] = None,
     format_: FormatOption = Format.TABLE,
     script: ScriptOption = None,
 ) -> None:
     """List the corpus's unknown words, the most frequent and widespread first."""
-    from lexforge.discovery import unknown_words
-
-    if top is None and format_ is Format.TABLE:
-        top = 50
-    project = open_project(context)
-    found = unknown_words(project, top, noise=noise, kind=kind)
+    project, top = open_project(context), top or _DEFAULT_TOP.get(format_)
+    found = lexforge.unknown_words(project, top, noise=noise, kind=kind)
     columns = ["form", "count", "kind", "suggestion", "spread"]
     print_rows(scripted(project, script)(word._asdict() for word in found.words), format_, columns)
     say(
@@ -69,18 +68,11 @@ def explain(
 @app.command()
 def audit(
     context: typer.Context,
-    top: Annotated[
-        int | None,
-        typer.Option(min=1, help="How many entries. Default: 50 in a table, else all of them."),
-    ] = None,
+    top: TopOption = None,
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """List the entries that the corpus shows to be wrong, each with evidence and a repair."""
-    from lexforge.curation import audit as auditing
-
-    if top is None and format_ is Format.TABLE:
-        top = 50
-    found = auditing.audit(open_project(context), top)
+    found = lexforge.audit(open_project(context), top or _DEFAULT_TOP.get(format_))
     columns = ["lemma", "problem", "suggestion", "evidence"]
     print_rows((each.as_row() for each in found), format_, columns)
     say("Accept repairs on the Audit screen of lexforge review." if found else "Nothing was found.")

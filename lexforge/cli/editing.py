@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lexforge import progress
-from lexforge.cli.common import Format, FormatOption, open_project, print_rows, say
+from lexforge.cli.common import Format, FormatOption, ParadigmOption, open_project, print_rows, say
 from lexforge.files.sheets import printable
 
 if TYPE_CHECKING:
@@ -35,10 +35,7 @@ def change(
     like: Annotated[
         str | None, typer.Option(metavar="LEMMA", help="Inflect it as this known lemma does.")
     ] = None,
-    paradigm: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="A paradigm. With --like, it picks among homonyms."),
-    ] = None,
+    paradigm: ParadigmOption = None,
     id_: IdOption = None,
     dry_run: DryRunOption = False,
     format_: FormatOption = Format.TABLE,

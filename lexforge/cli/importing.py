@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import lexforge
 from lexforge.cli.common import EncodingOption, Format, FormatOption, print_rows, say
 from lexforge.cli.merging import HOW_TO_SETTLE, conflict_lines
 from lexforge.errors import first_few
@@ -67,11 +68,10 @@ def import_files(
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """Import a lexicon, or a newer version of it. Creates the store."""
-    from lexforge.importers import import_lexicon
     from lexforge.lexicon.edits import row_change
 
     variety = {"alt": alt, "var": var, "lang": lang, "v": v, "vl": vl, "vr": vr}
-    reports = import_lexicon(
+    reports = lexforge.import_lexicon(
         files,
         language=language,
         variety={key: value for key, value in variety.items() if value is not None},

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import lexforge
 from lexforge.cli.common import (
     EncodingOption,
     Format,
@@ -37,10 +38,9 @@ _FEW_WORDS = 1000  # for these, loading Polars would take longer than the answer
 def status(context: typer.Context, format_: FormatOption = Format.TABLE) -> None:
     """Show the sizes of the lexicon and the corpus, and the token coverage."""
     from lexforge.curation.lookup import sizes
-    from lexforge.discovery import coverage
 
     project = open_project(context)
-    found, covered = sizes(project), coverage(project)
+    found, covered = sizes(project), lexforge.coverage(project)
     facts = {
         "store": project.store.name,
         "language": project.language.code,
@@ -76,8 +76,6 @@ def check(
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """List entries that never produce their own lemma, and duplicate entries."""
-    from lexforge.curation import lookup
-
     if against:
         from lexforge.curation.gold import check_against
 
@@ -85,7 +83,7 @@ def check(
         (print if format_ is Format.TABLE else say)(report.summary())
         print_rows((each._asdict() for each in report.disagreements[:top]), format_)
         return
-    faults = lookup.check(open_project(context))
+    faults = lexforge.check(open_project(context))
     rows = (
         {
             "problem": fault.problem,
@@ -129,7 +127,7 @@ def analyze(
     readings = (
         (word, _readings(found[word]))
         for batch in batches
-        for found in [lookup.analyze(project, batch, guess=guess)]
+        for found in [lexforge.analyze(project, batch, guess=guess)]
         for word in batch
     )
     if format_ is Format.JSONL:
@@ -151,12 +149,11 @@ def inflect(
     script: ScriptOption = None,
 ) -> None:
     """Print every form of a lemma, with all that its source says of it."""
-    from lexforge.curation import lookup
     from lexforge.curation.adding import describe
     from lexforge.lexicon.details import describe_facts
 
     project = open_project(context)
-    tables, written = lookup.inflect(project, lemma), scripted(project, script)
+    tables, written = lexforge.inflect(project, lemma), scripted(project, script)
     if format_ is not Format.TABLE:
         rows = (row for table in tables for row in _inflection_rows(table))
         print_rows(written(rows), format_, ["form", "lemma", "tag", "lexeme", "notes"])

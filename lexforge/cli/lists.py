@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+import lexforge
 from lexforge import progress
 from lexforge.cli.common import (
     EncodingOption,
@@ -38,11 +39,9 @@ def find(
     script: ScriptOption = None,
 ) -> None:
     """List lexemes: lexforge find 'ica$' --class n"""
-    from lexforge.curation import finding
-
     project = open_project(context)
     conditions = {"paradigm": paradigm, "word_class": word_class, "origin": origin}
-    found = finding.find(project, pattern, **conditions, script=writer_of(project, script))
+    found = lexforge.find(project, pattern, **conditions, script=writer_of(project, script))
     columns = ("lemma", "word_class", "paradigms", "origin")
     values = ((lexeme.lemma, lexeme.word_class, *rest) for lexeme, *rest in found)
     rows = (dict(zip(columns, each, strict=True)) for each in values)
@@ -66,7 +65,6 @@ def queue(
 ) -> None:
     """List the cards that wait for review, or write them as a sheet to fill in."""
     from lexforge.curation.adding import describe
-    from lexforge.curation.spreadsheets import queued_items, write_sheet
     from lexforge.curation.verdicts import candidates_of
     from lexforge.ranking.records import Prediction
     from lexforge.ranking.reports import Reporter
@@ -74,12 +72,12 @@ def queue(
     if script and output:
         raise LexforgeError("A sheet is read back in the lexicon's script. Leave out --script.")
     project = open_project(context)
-    items, written = queued_items(project, top, kind or ()), writer_of(project, script)
+    items, written = lexforge.queued_items(project, top, kind or ()), writer_of(project, script)
     rows = ({"form": x.word, "kind": x.kind, "tokens": x.tokens, "reason": x.reason} for x in items)
     if not items:
         say("No such cards are waiting. To find more, run: lexforge round")
     if output:
-        write_sheet(project, items, output)
+        lexforge.write_sheet(project, items, output)
         print(f"Wrote {len(items):,} cards to {output}.")
         progress.note(f"When its verdicts are filled in, run: lexforge decide {output}")
     elif format_ is Format.JSONL:
@@ -109,9 +107,9 @@ def decide(
 ) -> None:
     """Take back a sheet of cards: 1, 2, 3, typo, foreign, junk, boilerplate, none, like WORD."""
     from lexforge.curation.accounts import local_reviewer
-    from lexforge.curation.spreadsheets import decide_sheet
 
-    report = decide_sheet(open_project(context), file, reviewer or local_reviewer(), encoding)
+    reviewer = reviewer or local_reviewer()
+    report = lexforge.decide_sheet(open_project(context), file, reviewer, encoding)
     actions = Counter(each.action for each in report.decided)
     print(f"Decided:    {', '.join(f'{x} {n:,}' for x, n in actions.items()) or 'nothing'}")
     print(f"No verdict: {report.blank:,}")
@@ -124,10 +122,9 @@ def add_list(context: typer.Context, file: Path, queue_all: bool, encoding: str)
     """`add --from`."""
     from lexforge.curation.accounts import local_reviewer
     from lexforge.curation.adding import describe
-    from lexforge.curation.lists import add_from
 
-    project, reviewer = open_project(context), local_reviewer()
-    report = add_from(project, file, queue_all=queue_all, reviewer=reviewer, encoding=encoding)
+    project, who = open_project(context), local_reviewer()
+    report = lexforge.add_from(project, file, queue_all=queue_all, reviewer=who, encoding=encoding)
     for title, names in (
         ("Added", list(map(describe, report.added))),
         ("Queued as cards", [item.word for item in report.queued]),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import lexforge
 from lexforge import progress
 from lexforge.cli.common import Format, FormatOption, open_project, print_rows, say
 from lexforge.errors import LexforgeError
@@ -26,9 +27,7 @@ def merge(
     store: Annotated[str, typer.Argument(help="A colleague's SQLite file or PostgreSQL URL.")],
 ) -> None:
     """Take another store's decisions, with their authors and paradigms."""
-    from lexforge.curation import colleagues
-
-    report = colleagues.merge(open_project(context), store)
+    report = lexforge.merge(open_project(context), store)
     authors = Counter(each.reviewer for each in report.taken)
     by = ", ".join(f"{count:,} by {name}" for name, count in authors.items())
     lines = [f"Took {len(report.taken):,} decision(s){by and ': '}{by}"]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import lexforge
 from lexforge.cli.common import Format, FormatOption, open_project, print_rows, say
 from lexforge.errors import first_few
 
@@ -145,14 +146,11 @@ def copy(
     stores: Annotated[list[str], typer.Argument(metavar="[SOURCE] TARGET")],
 ) -> None:
     """Copy the store to a new SQLite file or an empty PostgreSQL database. It may be in use."""
-    from lexforge.project import Project
-    from lexforge.store.copying import copy_store
-
     *named, target = stores
     if len(named) > 1:
         raise typer.BadParameter("Name a target, or a source and a target.")
-    project = context.with_resource(Project(named[0])) if named else open_project(context)
-    rows = copy_store(project.store, target)
+    context.obj = named[0] if named else context.obj
+    rows = lexforge.copy_store(open_project(context).store, target)
     print(f"Copied {rows['lexemes']:,} lexemes and {rows['decisions']:,} decisions.")
 
 
