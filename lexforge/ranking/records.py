@@ -61,12 +61,7 @@ class Prediction(NamedTuple):
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        fields = records.loads(text)
-        candidates = tuple(
-            records.build(Candidate, each, lexeme=records.lexeme_from(each["lexeme"]))
-            for each in fields["candidates"]
-        )
-        return records.build(cls, fields, candidates=candidates)
+        return records.loads(cls, text)
 
 
 def is_likely(best: float, no_fit: float) -> bool:

@@ -162,7 +162,7 @@ def load(db: sa.Connection, *conditions: Condition, last: int | None = None) -> 
             manner=Manner(row.manner),
             stage=Stage(row.stage),
             forms=tuple(json.loads(row.forms)),
-            choice=Choice.from_json(row.choice),
+            choice=records.loads(Choice, row.choice),
         )
         for row in reversed(rows)
     ]

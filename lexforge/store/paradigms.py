@@ -76,9 +76,7 @@ def from_sources(db: sa.Connection) -> set[str]:
 def derivations(db: sa.Connection) -> dict[str, Derivation]:
     """How the paradigms that were edited here came about, by name."""
     query = sa.select(*paradigms.c["name", "derivation"]).where(paradigms.c.derivation.is_not(None))
-    return {
-        name: Derivation.from_json(text) for name, text in sorted(map(tuple, db.execute(query)))
-    }
+    return {name: records.loads(Derivation, text) for name, text in sorted(db.execute(query))}
 
 
 def originals(db: sa.Connection) -> Mapping[str, Paradigm]:

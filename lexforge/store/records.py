@@ -5,16 +5,15 @@ so a record can gain fields without a migration.
 """
 
 import json
-from collections.abc import Mapping
-from typing import Any, NamedTuple, Self, TypeVar
+from functools import cache
+from typing import Any, NamedTuple, Self, TypeVar, get_args, get_type_hints
 
 from lexforge.errors import LexforgeError
-from lexforge.lexicon import Entry, Lexeme, Paradigm, Row
+from lexforge.lexicon import Lexeme, Paradigm, Row
 from lexforge.lexicon.edits import changed_rows
 
 FORMAT = 1
 
-Fields = Mapping[str, Any]
 Record = TypeVar("Record")
 
 
@@ -27,12 +26,6 @@ class Choice(NamedTuple):
     paradigm: str = ""  # if given, `added` are the endings that it gained
     merged_from: str = ""  # the colleague's store from which the decision came
     conflict: int = 0  # the one that it raised on coming
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        fields = loads(text) if text else {}
-        lexeme = lexeme_from(fields["lexeme"]) if "lexeme" in fields else None
-        return build(cls, fields, lexeme=lexeme, **_both_sides(fields))
 
 
 class Derivation(NamedTuple):
@@ -55,11 +48,6 @@ class Derivation(NamedTuple):
     def applied(self, base: Paradigm) -> tuple[Row, ...]:
         return changed_rows(base.endings, self.removed, self.added)
 
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        fields = loads(text)
-        return build(cls, fields, **_both_sides(fields))
-
 
 def dumps(record: tuple[Any, ...]) -> str:
     """A named tuple as JSON; "" if all its fields have their defaults."""
@@ -67,35 +55,13 @@ def dumps(record: tuple[Any, ...]) -> str:
     return json.dumps({"format": FORMAT} | fields, ensure_ascii=False) if fields else ""
 
 
-def loads(text: str) -> Fields:
-    fields: Fields = json.loads(text)
+def loads(kind: type[Record], text: str) -> Record:
+    """The reverse of `dumps`."""
+    fields = json.loads(text) if text else {"format": FORMAT}
     if fields["format"] > FORMAT:
         raise LexforgeError("A newer lexforge has written to this store. Upgrade lexforge.")
-    return fields
-
-
-def build(kind: type[Record], fields: Fields, **decoded: object) -> Record:
-    """A named tuple of the fields that it knows, with lists as tuples."""
-    names: tuple[str, ...] = kind._fields  # type: ignore[attr-defined]
-    plain = {name: _frozen(fields[name]) for name in names if name in fields.keys() - decoded}
-    return kind(**plain, **decoded)
-
-
-def lexeme_from(fields: Fields) -> Lexeme:
-    return build(Lexeme, fields, entries=tuple(map(_entry_from, fields["entries"])))
-
-
-def _entry_from(fields: Fields) -> Entry:
-    parts = (
-        each if isinstance(each, str) else build(Row, each) for each in fields.get("middle", ())
-    )
-    return build(Entry, fields, middle=tuple(parts))
-
-
-def _both_sides(fields: Fields) -> dict[str, tuple[Row, ...]]:
-    return {
-        side: tuple(build(Row, x) for x in fields.get(side, ())) for side in ("removed", "added")
-    }
+    record: Record = _built(kind, fields)
+    return record
 
 
 def _named(value: Any) -> Any:
@@ -107,5 +73,21 @@ def _named(value: Any) -> Any:
     return {name: _named(x) for name, x in pairs if name not in defaults or x != defaults[name]}
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def _built(kind: Any, value: Any) -> Any:
+    """Lists become tuples, and objects become records of this kind."""
+    if isinstance(value, list):
+        return tuple([_built(kind, each) for each in value])
+    if not isinstance(value, dict):
+        return value
+    return kind(**{name: _built(its, value[name]) for name, its in _kinds(kind) if name in value})
+
+
+@cache
+def _kinds(record: type) -> list[tuple[str, Any]]:
+    """Each field, with the kind of record that it may hold: Row, for `tuple[Row | str, ...]`."""
+
+    def within(hint: Any) -> Any:
+        inner = filter(None, map(within, get_args(hint)))
+        return hint if hasattr(hint, "_fields") else next(inner, None)
+
+    return [(name, within(hint)) for name, hint in get_type_hints(record).items()]

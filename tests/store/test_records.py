@@ -9,6 +9,7 @@ from lexforge.curation.browsing import history_of
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Entry, Lexeme, Row
 from lexforge.ranking.records import Candidate, Prediction
+from lexforge.store import records
 from lexforge.store.database import MIGRATIONS
 from lexforge.store.records import Choice, dumps
 
@@ -20,8 +21,8 @@ def test_a_choice_is_stored_with_names_and_a_format():
     stored = json.loads(dumps(choice))
     assert stored["format"] == 1
     assert stored["removed"] == [{"form": "mlijeka", "lemma": "mlijeko", "tag": "<gen>"}]
-    assert Choice.from_json(dumps(choice)) == choice
-    assert Choice.from_json(dumps(Choice())) == Choice()
+    assert records.loads(Choice, dumps(choice)) == choice
+    assert records.loads(Choice, dumps(Choice())) == Choice()
 
 
 def test_unknown_fields_are_passed_over_and_a_newer_format_is_refused():
