@@ -36,17 +36,13 @@ _LEXEMES_PER_BLOCK = 64
 _row = partial(tuple.__new__, Row)
 
 
-class CompiledFileError(LexforgeError):
-    """A file is no compiled lexicon, is damaged, or is from another release."""
-
-
 def load_analyser(path: str | Path) -> Lexicon:
     """The lexicon in a file that `lexforge export analyser` wrote. It needs no store."""
     return CompiledLexicon.open(Path(path)).lexicon()
 
 
-def from_bytes(content: bytes, name: str = "The lexicon") -> Lexicon:
-    return CompiledLexicon(memoryview(content), name).lexicon()
+def from_bytes(content: bytes) -> Lexicon:
+    return CompiledLexicon(memoryview(content), "The lexicon").lexicon()
 
 
 def to_bytes(lexicon: Lexicon, **about: Any) -> bytes:
@@ -89,7 +85,7 @@ class CompiledLexicon(LexemeLayer):
         names = header["paradigms"]
         self._lemmas = _MappedTrie(lemmas)
         lexemes = _Lexemes(blocks[len(names) :], header["lexemes"])
-        paradigms = _Paradigms(dict(zip(names, blocks, strict=False)))
+        paradigms = EncodedParadigms(zip(names, blocks, strict=False), _unpacked)
         super().__init__(lexemes, paradigms, spelling := Spelling(**header["spelling"]))
         self.index = Index(_MappedTrie(stems), _MappedTrie(endings), lexemes, paradigms, spelling)
 
@@ -139,37 +135,39 @@ class _Lexemes(Sequence[Lexeme]):
         return self._length
 
 
-class _Paradigms(Mapping[str, Paradigm]):
-    def __init__(self, blocks: dict[str, memoryview]) -> None:
-        self._blocks = blocks
-        self._paradigm = cache(lambda x: Paradigm(x, tuple(map(_row, _unpacked(blocks[x])))))
+class EncodedParadigms(Mapping[str, Paradigm]):
+    """Paradigms by name. `decode` gives one's endings, as lists, when it is first needed."""
+
+    def __init__(self, encoded: Iterable[Any], decode: Callable[[Any], Any] = orjson.loads) -> None:
+        self._encoded = texts = dict(encoded)
+        self._paradigm = cache(lambda name: Paradigm(name, tuple(map(_row, decode(texts[name])))))
 
     def __getitem__(self, name: str) -> Paradigm:
         return self._paradigm(name)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._blocks
+        return name in self._encoded
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._blocks)
+        return iter(self._encoded)
 
     def __len__(self) -> int:
-        return len(self._blocks)
+        return len(self._encoded)
 
 
 def _checked(content: memoryview, name: str) -> tuple[memoryview, int]:
     """All after the start, and the size of the header. marisa itself would not notice damage."""
     advice = "Write it again with: lexforge export analyser"
     if len(content) < _START.size or content[: len(_SIGNATURE)] != _SIGNATURE:
-        raise CompiledFileError(f"{name} is not a compiled lexicon. {advice}")
+        raise LexforgeError(f"{name} is not a compiled lexicon. {advice}")
     _, format_, checksum, size = _START.unpack_from(content)
     if format_ != FORMAT:
-        raise CompiledFileError(
+        raise LexforgeError(
             f"{name} has format {format_}, and this lexforge reads {FORMAT}. {advice}"
         )
     rest = content[_START.size :]
     if xxh3_64_intdigest(rest, seed=size) != checksum:
-        raise CompiledFileError(f"{name} is damaged or cut short. {advice}")
+        raise LexforgeError(f"{name} is damaged or cut short. {advice}")
     return rest, size
 
 

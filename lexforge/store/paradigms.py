@@ -1,65 +1,41 @@
 """Reading and writing paradigms and patterns."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-import orjson
 import sqlalchemy as sa
 
 from lexforge.lexicon import Paradigm, Pattern, Row
+from lexforge.lexicon.compiled import EncodedParadigms
 from lexforge.lexicon.retagging import Retagging
 from lexforge.lexicon.source import DIX
 from lexforge.store import records, schema, settings
 from lexforge.store.records import Derivation
 from lexforge.store.schema import batches, paradigms
 
-# `Row._make` without its Python frame: a dictionary has some hundred thousand endings.
-_row = partial(tuple.__new__, Row)
 
-
-class StoredParadigms(Mapping[str, Paradigm]):
-    """Paradigms by name, each decoded when it is first needed."""
-
-    def __init__(self, encoded: Iterable[tuple[str, str]]) -> None:
-        self._encoded = dict(encoded)
-        self._decoded: dict[str, Paradigm] = {}
-
-    def __getitem__(self, name: str) -> Paradigm:
-        if (paradigm := self._decoded.get(name)) is None:
-            endings = tuple(map(_row, orjson.loads(self._encoded[name])))
-            paradigm = self._decoded[name] = Paradigm(name, endings)
-        return paradigm
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._encoded)
-
-    def __len__(self) -> int:
-        return len(self._encoded)
-
-
-def load(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> StoredParadigms:
+def load(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> EncodedParadigms:
     query = sa.select(*paradigms.c["name", "endings"]).where(*conditions)
     # Sorted here, because databases collate differently.
-    return StoredParadigms(sorted(map(tuple, db.execute(query))))
+    return EncodedParadigms(sorted(map(tuple, db.execute(query))))
 
 
-def by_names(db: sa.Connection, wanted: Collection[str]) -> StoredParadigms:
+def by_names(db: sa.Connection, wanted: Collection[str]) -> EncodedParadigms:
     """Those that are stored, and the bases of those that are made by retagging."""
     query = sa.select(*paradigms.c["name", "endings"])
     bases = {each.base for each in map(Retagging.named, wanted) if each}
-    return StoredParadigms(
+    return EncodedParadigms(
         row
         for batch in batches(bases.union(wanted))
         for row in db.execute(query.where(paradigms.c.name.in_(batch)))
     )
 
 
-def of_sources(db: sa.Connection, source_ids: Collection[int]) -> StoredParadigms:
+def of_sources(db: sa.Connection, source_ids: Collection[int]) -> EncodedParadigms:
     return load(db, paradigms.c.source_id.in_(source_ids))
 
 
-def changed_since(db: sa.Connection, revision: int) -> StoredParadigms:
+def changed_since(db: sa.Connection, revision: int) -> EncodedParadigms:
     return load(db, paradigms.c.revision > revision)
 
 

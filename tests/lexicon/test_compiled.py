@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from lexforge import add_lexeme, export
-from lexforge.lexicon.compiled import CompiledFileError, from_bytes, load_analyser, to_bytes
+from lexforge.errors import LexforgeError
+from lexforge.lexicon.compiled import from_bytes, load_analyser, to_bytes
 from lexforge.project import Project
 from lexforge.store import lexicons, settings
 
@@ -50,7 +51,7 @@ def test_any_damage_is_noticed(project):
         flipped = content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :]
         for damaged in (flipped, content[:at]):
             Path("file").write_bytes(damaged)
-            with pytest.raises(CompiledFileError, match="export analyser"):
+            with pytest.raises(LexforgeError, match="export analyser"):
                 load_analyser("file")
 
 
