@@ -35,6 +35,7 @@ from lexforge.store import Connection, lexemes, queue, rounds, settings
 from lexforge.store.decisions import Action, Decision, Manner
 from lexforge.store.queue import Item
 from lexforge.tagsets import Tagset, tagset_of
+from lexforge.tagsets.attributes import words_for
 
 NUMBERS = [str(number) for number in range(1, SHOWN + 1)]
 VERDICTS = {
@@ -56,7 +57,6 @@ _LOOKS = {
     "tokens": Column(9),
 }
 _LIKE = re.compile(r"(?:(.+) )?like (.+)", re.IGNORECASE)
-_ANIMACY = {("Animate", "yes"): "animate", ("Animate", "no"): "inanimate"}
 _SHOWN_LINES = 3
 _SHOWN_CELLS = 4
 _ROWS_PER_TRANSACTION = 20
@@ -166,13 +166,7 @@ def _in_words(lexeme: Lexeme, lexicon: Lexicon, tagset: Tagset) -> tuple[str, di
     """What all its tags say ("noun feminine"), and its forms by the rest ("genitive plural")."""
     cells = table_of(lexeme, lexicon)
     cells = [cell for cell in cells if not is_optional(cell.tag)] or cells
-    words = [
-        [
-            _ANIMACY.get((name, value)) or {"yes": name, "no": f"no {name}"}.get(value, value)
-            for name, value in tagset.attributes(cell.tag).items()
-        ]
-        for cell in cells
-    ]
+    words = [words_for(tagset.attributes(cell.tag)) for cell in cells]
     kind = [word for word in chain(*words[:1]) if all(word in each for each in words)]
     table: dict[str, dict[str, None]] = defaultdict(dict)
     for cell, own in zip(cells, words, strict=True):

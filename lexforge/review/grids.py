@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lexforge.lexicon.tables import Cell
 from lexforge.tagsets import Tagset
-from lexforge.tagsets.attributes import CATEGORY, NAME_TYPE, OTHER, other_in_words, read_data
+from lexforge.tagsets.attributes import CATEGORY, NAME_TYPE, OTHER, read_data, words_for
 
 Attributes = Mapping[str, str]
 
@@ -19,25 +19,6 @@ LEXICAL = ("Aspect", "Transitivity")
 SLOT = ("Degree", "VForm", "Tense", "Case", "Person", "Number")
 _NOT_OF_THE_LEXEME = ("Case", "Degree", "VForm", "Tense", "Voice", "Definiteness")
 _FAMILY = (CATEGORY, "VForm", "Tense", "Voice", "Degree", OTHER)
-_PLAIN_WORDS = {
-    ("Aspect", "progressive"): "imperfective",
-    ("Definiteness", "yes"): "definite",
-    ("Definiteness", "no"): "indefinite",
-    ("Animate", "yes"): "animate",
-    ("Animate", "no"): "inanimate",
-    ("Animate", "yes/no"): "",
-    ("Human", "yes"): "personal",
-    ("Human", "no"): "non-personal",
-    ("Negative", "yes"): "negated",
-    ("Negative", "no"): "",
-    ("Clitic", "yes"): "clitic",
-    ("Clitic", "no"): "",
-    ("Person", "first"): "1st",
-    ("Person", "second"): "2nd",
-    ("Person", "third"): "3rd",
-    ("Type", "common"): "",
-    ("Type", "main"): "",
-}
 _ORDER = {
     (name, value): position
     for name, values in read_data("attributes").items()
@@ -68,15 +49,6 @@ class _Tagged(NamedTuple):
 @lru_cache(maxsize=50_000)
 def attributes_of(tag: str, tagset: Tagset) -> Attributes:
     return tagset.attributes(tag) or {OTHER: tag}
-
-
-def words_for(attributes: Attributes, names: Iterable[str] | None = None) -> list[str]:
-    """Attributes as a linguist says them: ["noun", "masculine", "inanimate"]."""
-    words = []
-    for name in attributes if names is None else filter(attributes.get, names):
-        value = other_in_words(attributes[name]) if name == OTHER else attributes[name]
-        words.append(_PLAIN_WORDS.get((name, value), value))
-    return list(filter(None, words))
 
 
 def label(tag: str, tagset: Tagset, names: Iterable[str] | None = None) -> str:

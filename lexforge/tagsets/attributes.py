@@ -3,11 +3,13 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from lexforge.files.conllu import parse_pairs
 
 DATA = Path(__file__).with_name("data")
 CATEGORY = "Category"
@@ -17,6 +19,26 @@ FUNCTION_WORDS = ("adposition", "conjunction", "determiner", "particle", "pronou
 EMPTY = "_"
 
 Attributes = dict[str, str]
+
+_PLAIN_WORDS = {
+    ("Aspect", "progressive"): "imperfective",
+    ("Definiteness", "yes"): "definite",
+    ("Definiteness", "no"): "indefinite",
+    ("Animate", "yes"): "animate",
+    ("Animate", "no"): "inanimate",
+    ("Animate", "yes/no"): "",
+    ("Human", "yes"): "personal",
+    ("Human", "no"): "non-personal",
+    ("Negative", "yes"): "negated",
+    ("Negative", "no"): "",
+    ("Clitic", "yes"): "clitic",
+    ("Clitic", "no"): "",
+    ("Person", "first"): "1st",
+    ("Person", "second"): "2nd",
+    ("Person", "third"): "3rd",
+    ("Type", "common"): "",
+    ("Type", "main"): "",
+}
 
 
 class Universal(NamedTuple):
@@ -64,7 +86,16 @@ def apertium_attributes(tag: str) -> Attributes:
     return found
 
 
-def other_in_words(other: str) -> str:
+def words_for(attributes: Mapping[str, str], names: Iterable[str] | None = None) -> list[str]:
+    """Attributes as a linguist says them: ["noun", "masculine", "inanimate"]."""
+    words = []
+    for name in attributes if names is None else filter(attributes.get, names):
+        value = _other_in_words(attributes[name]) if name == OTHER else attributes[name]
+        words.append(_PLAIN_WORDS.get((name, value), value))
+    return list(filter(None, words))
+
+
+def _other_in_words(other: str) -> str:
     """Of the unread part of a tag, what was joined on: n.f+pos is "possessive"."""
     if "+" not in other:
         return other
@@ -129,12 +160,8 @@ def to_universal(attributes: Mapping[str, str]) -> tuple[str, dict[str, str]]:
     for name in _values():
         value = _value(name, attributes.get(name, ""))
         upos = value.upos or upos
-        features |= parse_features(value.ud)
+        features |= parse_pairs(value.ud)
     return upos, features
-
-
-def parse_features(text: str) -> dict[str, str]:
-    return dict(pair.partition("=")[::2] for pair in text.split("|") if pair)
 
 
 def format_features(features: Mapping[str, str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
+from lexforge.files.conllu import parse_pairs
 from lexforge.lexicon import Analysis, Lexicon, Row
 from lexforge.tagsets.attributes import (
     OTHER,
@@ -17,7 +18,6 @@ from lexforge.tagsets.attributes import (
     free_attributes,
     lost_features,
     lost_in_universal,
-    parse_features,
     to_universal,
     unimorph_attributes,
 )
@@ -112,7 +112,7 @@ class Tagset:
         for rule in self._universal_rules(reading.tag):
             if rule.covers(reading.lemma):
                 upos = rule.upos or upos
-                features |= parse_features(rule.feats)
+                features |= parse_pairs(rule.feats)
         return Universal(upos, format_features(features))
 
     def lost_in_universal(self, tag: str) -> list[str]:
