@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, cast, get_args, get_origin
 
 from corpora.errors import CorpusError
 from corpora.unpacking import check_encoding, check_text, undecodable, unpacked
@@ -88,6 +88,14 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise LexforgeError(f"{path} is not TOML, which is always UTF-8. Save it so.") from None
     except (ValueError, RecursionError) as error:
         raise LexforgeError(f"{path} is not TOML: {error}. Correct it there.") from None
+
+
+def has_type(value: object, kind: Any) -> bool:
+    """Whether a value from TOML is of a type such as `dict[str, list[str]]`."""
+    if not isinstance(value, get_origin(kind) or kind):
+        return False
+    members: Any = value.values() if isinstance(value, dict) else value
+    return not get_args(kind) or all(has_type(each, get_args(kind)[-1]) for each in members)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import Any, get_args, get_origin
 
 from corpora.spelling import Spelling
 from lexforge.errors import LexforgeError, did_you_mean
-from lexforge.files.opening import read_lines, read_toml
+from lexforge.files.opening import has_type, read_lines, read_toml
 
 _BUNDLED = Path(__file__).parent
 _CODE = re.compile(r"[a-z]{2,3}(?:[-_]\w+)*")
@@ -132,7 +132,7 @@ def _read(path: Path) -> Language:
     for key, value in values.items():
         if key not in types:
             raise LexforgeError(f"{path}: unknown key {key!r}.{did_you_mean(key, types)}")
-        if not _has_type(value, types[key]):
+        if not has_type(value, types[key]):
             example = _EXAMPLES[types[key]]  # type: ignore[index]
             raise LexforgeError(f"{path}: {key} must be written like {example}, not {value!r}.")
         if fault := _fault(key, value):
@@ -145,13 +145,6 @@ def _read(path: Path) -> Language:
     if own_table:  # kept whole, so that a store or a tagger does not need the file
         values["multext_east"] = "\n".join(read_lines(path.parent / own_table)) + "\n"
     return replace(base, **values)
-
-
-def _has_type(value: Any, kind: Any) -> bool:
-    if not isinstance(value, get_origin(kind) or kind):
-        return False
-    members = value.values() if isinstance(value, dict) else value
-    return kind is str or all(_has_type(each, get_args(kind)[-1]) for each in members)
 
 
 def _fault(key: str, value: Any) -> str:

@@ -5,9 +5,11 @@ import tomllib
 from typing import Any
 
 from lexforge.errors import LexforgeError
+from lexforge.files.opening import has_type
 from lexforge.lexicon.induction import MSD_SHAPE
 
-_PLACE = "The table that multext_east names"
+PLACE = "The table that multext_east names"
+_CODES = dict[str, dict[str, str]]  # for each attribute, its values by their letters
 # Ncmsn, perhaps other columns, and then: Noun Type=common Gender=masculine ...
 _DESCRIPTION = re.compile(r"([A-Z][a-z]+)((?: +\w+=\S+)*)")
 
@@ -19,12 +21,12 @@ def read_table(text: str) -> dict[str, Any]:
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise LexforgeError(f"{_PLACE} is not TOML: {error}") from None
-    if not (isinstance(data.get("categories"), dict) and _are_codes(data.get("codes", {}))):
-        raise LexforgeError(f"{_PLACE} needs the tables [codes] and [categories.N].")
+        raise LexforgeError(f"{PLACE} is not TOML: {error}") from None
+    if not (isinstance(data.get("categories"), dict) and has_type(data.get("codes", {}), _CODES)):
+        raise LexforgeError(f"{PLACE} needs the tables [codes] and [categories.N].")
     for letter, category in data["categories"].items():
         if fault := _fault(category, data.get("codes", {})):
-            raise LexforgeError(f"{_PLACE}: [categories.{letter}] {fault}.")
+            raise LexforgeError(f"{PLACE}: [categories.{letter}] {fault}.")
     return data
 
 
@@ -32,22 +34,14 @@ def _fault(category: Any, shared_codes: dict[str, Any]) -> str:
     if not (isinstance(category, dict) and isinstance(category.get("name"), str)):
         return 'needs a name, such as name = "noun"'
     for key in ("positions", "valid"):
-        texts = category.get(key, [])
-        if not (isinstance(texts, list) and all(isinstance(each, str) for each in texts)):
+        if not has_type(category.get(key, []), list[str]):
             return f"must have a list of texts as {key}"
-    if not _are_codes(codes := category.get("codes", {})):
+    if not has_type(codes := category.get("codes", {}), _CODES):
         return 'must have codes like codes.Type = { c = "common" }'
     for position in category.get("positions", []):
         if position not in ("-", *shared_codes, *codes):
             return f"has no codes for the position {position}"
     return "" if category.get("valid") else 'needs its MSDs, such as valid = ["Nc[mf][sp]n"]'
-
-
-def _are_codes(codes: Any) -> bool:
-    return isinstance(codes, dict) and all(
-        isinstance(letters, dict) and all(isinstance(value, str) for value in letters.values())
-        for letters in codes.values()
-    )
 
 
 def _listed_categories(text: str) -> dict[str, Any]:
@@ -59,13 +53,13 @@ def _listed_categories(text: str) -> dict[str, Any]:
         described = filter(None, map(_DESCRIPTION.fullmatch, cells[at + 1 :]))
         if not (description := max(described, key=lambda each: len(each[2]), default=None)):
             if categories and line.strip():  # what stands above the first MSD is a heading
-                raise LexforgeError(f"{_PLACE}, line {number}: no MSD with its description.")
+                raise LexforgeError(f"{PLACE}, line {number}: no MSD with its description.")
             continue
         msd, pairs = cells[at], [pair.split("=", 1) for pair in description[2].split()]
         marked = [(n, letter) for n, letter in enumerate(msd[1:]) if letter != "-"]
         if len(marked) != len(pairs):
             raise LexforgeError(
-                f"{_PLACE}, line {number}: {msd} has {len(marked)} attributes, "
+                f"{PLACE}, line {number}: {msd} has {len(marked)} attributes, "
                 f"but its description has {len(pairs)}."
             )
         category = categories.setdefault(
@@ -78,7 +72,7 @@ def _listed_categories(text: str) -> dict[str, Any]:
             category["codes"].setdefault(attribute, {})[letter] = value
     if not categories:
         raise LexforgeError(
-            f"{_PLACE} lists no MSD. A line has an MSD, a tab, and its description, "
+            f"{PLACE} lists no MSD. A line has an MSD, a tab, and its description, "
             "such as: Noun Type=common Gender=feminine"
         )
     return categories

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lexforge.errors import LexforgeError, did_you_mean
-from lexforge.files.opening import read_toml
+from lexforge.files.opening import has_type, read_toml
 from lexforge.tagsets.attributes import dotted, read_data
 from lexforge.tagsets.msd import BUNDLED, MsdTable, msd_table
+from lexforge.tagsets.own_tables import PLACE
 
 LEMMA = "{lemma}"
 CITED_CELL = re.compile(r"\{([A-Z][a-z0-9-]*)\}")
@@ -105,7 +106,7 @@ def table_rules(name: str) -> Rules:
     table = msd_table(name)
     if name in BUNDLED:
         return _rules({**table.data, **read_data(f"apertium-{name}")}, name)
-    return _checked_rules(table.data, "The table that multext_east names", table)
+    return _checked_rules(table.data, PLACE, table)
 
 
 def read_rules(path: Path, msds: MsdTable | None) -> Rules:
@@ -133,7 +134,7 @@ def _rules(data: Mapping[str, Any], path: str) -> Rules:
 
 
 def _listed(kind: type[AnyRule], tables: Any, place: str) -> tuple[AnyRule, ...]:
-    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+    if not has_type(tables, list[dict]):
         raise LexforgeError(f'{place} must be a list of tables, such as [{{ msd = "Qo" }}].')
     defaults = {each.name: each.default for each in fields(kind)}
     return tuple(
