@@ -1,6 +1,7 @@
 """Strings as 64-bit hashes, and tables that look up many hashes at once.
 
-Saved segmenters hold these hashes, so their values must stay as they are.
+Saved segmenters hold these hashes, so their values must stay as they are. Counting has its own
+`corpora.hashing`, which is faster on raw bytes, but can neither hash parts nor join two hashes.
 """
 
 from collections.abc import Sequence
