@@ -1,6 +1,7 @@
 """Which of each lexeme's forms the corpus has, and how often a class's forms are usually used."""
 
 from collections import Counter, defaultdict
+from functools import cache
 from math import sqrt
 
 from lexforge.discovery.inflections import ClassMember, InflectionClass, Inflections
@@ -19,7 +20,7 @@ class Attestation:
         self.members: list[tuple[ClassMember, dict[str, int]]] = []
         self.owners: dict[str, list[ClassMember]] = defaultdict(list)
         self._variety: Counter[int] = Counter()
-        self._shares: dict[InflectionClass, dict[str, float]] = {}
+        self.shares = cache(self._shares)
         self._observed: dict[InflectionClass, dict[str, float]] = {}
         for inflection in inflections.classes:
             observed: dict[str, float] = defaultdict(float)
@@ -51,21 +52,18 @@ class Attestation:
         lexemes = (each.lexeme for each in inflection.members)
         return max(lexemes, key=lambda x: (x.lemma != besides, self._variety[x.id])).lemma
 
-    def shares(self, inflection: InflectionClass) -> dict[str, float]:
+    def _shares(self, inflection: InflectionClass) -> dict[str, float]:
         """Each form's usual share of a lexeme's uses. A small class goes by its tags."""
-        if inflection not in self._shares:
-            forms_with = Counter(tag for tags in inflection.tags.values() for tag in tags)
-            guesses = {
-                form: sum(self._tag_shares.get(tag, 0) / forms_with[tag] for tag in tags)
-                + _RAREST_SHARE
-                for form, tags in inflection.tags.items()
-            }
-            scale = _LEXEMES_PER_TAG_GUESS / sum(guesses.values())
-            observed = self._observed[inflection]
-            weights = {form: observed.get(form, 0) + scale * x for form, x in guesses.items()}
-            total = sum(weights.values())
-            self._shares[inflection] = {form: weight / total for form, weight in weights.items()}
-        return self._shares[inflection]
+        forms_with = Counter(tag for tags in inflection.tags.values() for tag in tags)
+        guesses = {
+            form: sum(self._tag_shares.get(x, 0) / forms_with[x] for x in tags) + _RAREST_SHARE
+            for form, tags in inflection.tags.items()
+        }
+        scale = _LEXEMES_PER_TAG_GUESS / sum(guesses.values())
+        observed = self._observed[inflection]
+        weights = {form: observed.get(form, 0) + scale * x for form, x in guesses.items()}
+        total = sum(weights.values())
+        return {form: weight / total for form, weight in weights.items()}
 
     def _by_tag(self) -> dict[str, float]:
         uses: dict[str, float] = defaultdict(float)

@@ -51,6 +51,10 @@ class InflectionClass:
         """The forms that this root has, each with the template's form that gave it."""
         return {root.fill(form): form for form in self.tags}
 
+    def root_of(self, lemma: str) -> Root:
+        """For one of the open classes, and a lemma with its ending."""
+        return Root(lemma.removesuffix(self.template.lemma[1:]))
+
 
 class ClassMember(NamedTuple):
     lexeme: Lexeme

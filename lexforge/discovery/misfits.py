@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from math import log, log1p
 from typing import NamedTuple
 
@@ -51,7 +52,7 @@ class Misfits:
         self._inflections, self._attestation = inflections, attestation
         self._unknown, self._relatives = unknown, relatives
         self._attested = {member for member, _ in attestation.members}
-        self._givers: dict[tuple[str, str], dict[str, list[InflectionClass]]] = {}
+        self._givers = cache(self._givers_of)
         self._endings: dict[str, dict[str, str]] = defaultdict(dict)
         for word in (*unknown, *attestation.owners):
             for cut in _cuts(word):
@@ -90,7 +91,7 @@ class Misfits:
         is_suspect = shortfall > _SUSPECT_SHORTFALL
         promise: Counter[InflectionClass] = Counter()
         for cut in _cuts(lemma):
-            givers = self._givers_of(lemma[cut:], member.lexeme.word_class)
+            givers = self._givers(lemma[cut:], member.lexeme.word_class)
             words = self._endings.get(lemma[:cut], {})
             for form in givers.keys() & words.keys():
                 word = words[form]
@@ -103,7 +104,7 @@ class Misfits:
     def _compare(self, member: ClassMember, other: InflectionClass) -> Misfit:
         """Only the forms in which the two classes differ count, each by the log of its uses."""
         lemma, own, counts = member.lexeme.lemma, member.inflection, self._attestation.counts
-        root = Root(lemma.removesuffix(other.template.lemma[1:]))
+        root = other.root_of(lemma)
         old, new = self._shares(own, member.root), self._shares(other, root)
         uses = self._uses(new, old, lemma)
         added = [form for form in new if form not in old]
@@ -155,12 +156,11 @@ class Misfits:
 
     def _givers_of(self, lemma_ending: str, word_class: str) -> dict[str, list[InflectionClass]]:
         """Among the classes of such lemmas, those that have each form."""
-        if (key := (lemma_ending, word_class)) not in self._givers:
-            index = self._givers[key] = defaultdict(list)
-            for each in self._inflections.ending_in(*key):
-                for form in each.tags if each.gives_its_lemma else ():
-                    index[form].append(each)
-        return self._givers[key]
+        index = defaultdict(list)
+        for each in self._inflections.ending_in(lemma_ending, word_class):
+            for form in each.tags if each.gives_its_lemma else ():
+                index[form].append(each)
+        return index
 
 
 def _cuts(word: str) -> range:

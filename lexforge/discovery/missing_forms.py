@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from lexforge.discovery.families import Families
@@ -12,7 +12,7 @@ from lexforge.discovery.series import Series, find_series
 from lexforge.discovery.stem_variants import StemVariants
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.lexicon import Lexeme
-from lexforge.lexicon.templates import ROOT, Root
+from lexforge.lexicon.templates import ROOT
 
 _COMMON_CLASSES = 250
 # Of a lexeme's forms, the share that another class must also give to count as related.
@@ -40,7 +40,7 @@ class MissingForms:
         self, vocabulary: Vocabulary, inflections: Inflections, families: Families
     ) -> None:
         self._vocabulary, self._inflections, self._families = vocabulary, inflections, families
-        self._related: dict[InflectionClass, dict[str, _Cell]] = {}
+        self._lacked = cache(self._cells_lacked)
 
     def diagnoses(self, words: Sequence[str]) -> Diagnoses:
         return {
@@ -91,7 +91,9 @@ class MissingForms:
         found = {}
         for word, (member, cell) in cells.items():
             # "vlade" could be a form of vladati, but vladom and vladama show another lexeme.
-            explained = map(lower, cell.inflection.forms(cell.root_of(member.lexeme)))
+            explained = map(
+                lower, cell.inflection.forms(cell.inflection.root_of(member.lexeme.lemma))
+            )
             strangers = set(relatives.get(lower(word), ())).difference(explained)
             uses = sum(counts[form] for form in member.forms())
             if len(strangers) < 2 and counts[word] <= uses / 2 + 2:
@@ -103,28 +105,24 @@ class MissingForms:
             rest = word[len(prefix) :]
             for member in self._inflections.rooted_in(rest):
                 form = prefix + ROOT + rest[len(member.root.head) :]
-                if not member.root.tail and (cell := self._cells_lacked(member).get(form)):
+                if not member.root.tail and (cell := self._lacked(member.inflection).get(form)):
                     yield member, cell
 
-    def _cells_lacked(self, member: ClassMember) -> dict[str, "_Cell"]:
-        """The forms of classes that are like the member's own, with a hole for its root."""
-        own = member.inflection
-        if own not in self._related:
-            cells = self._related[own] = {}
-            for other in self._common.get(own.template.word_class, ()):
-                ending = other.template.lemma[1:]
-                if own.template.lemma[0] != ROOT or not own.template.lemma.endswith(ending):
-                    continue
-                forms = other.forms(Root(own.template.lemma.removesuffix(ending)))
-                if len(forms.keys() & own.tags) >= _OVERLAP * min(len(forms), len(own.tags)):
-                    is_fuller = own.all_tags <= other.all_tags  # It has degrees, say.
-                    for form in forms.keys() - own.tags.keys():
-                        tags = (
-                            x for x in other.tags[forms[form]] if is_fuller or x in own.all_tags
-                        )
-                        if shared := tuple(tags):
-                            cells.setdefault(form, _Cell(other, shared))
-        return self._related[own]
+    def _cells_lacked(self, own: InflectionClass) -> dict[str, "_Cell"]:
+        """The forms of classes that are like this one, with a hole for its root."""
+        cells: dict[str, _Cell] = {}
+        lemma = own.template.lemma
+        for other in self._common.get(own.template.word_class, ()):
+            if lemma[0] != ROOT or not lemma.endswith(other.template.lemma[1:]):
+                continue
+            forms = other.forms(other.root_of(lemma))
+            if len(forms.keys() & own.tags) >= _OVERLAP * min(len(forms), len(own.tags)):
+                is_fuller = own.all_tags <= other.all_tags  # It has degrees, say.
+                for form in forms.keys() - own.tags.keys():
+                    tags = (x for x in other.tags[forms[form]] if is_fuller or x in own.all_tags)
+                    if shared := tuple(tags):
+                        cells.setdefault(form, _Cell(other, shared))
+        return cells
 
     @cached_property
     def _common(self) -> dict[str, list[InflectionClass]]:
@@ -153,6 +151,3 @@ class _Cell(NamedTuple):
 
     inflection: InflectionClass
     tags: tuple[str, ...]
-
-    def root_of(self, lexeme: Lexeme) -> Root:
-        return Root(lexeme.lemma.removesuffix(self.inflection.template.lemma[1:]))

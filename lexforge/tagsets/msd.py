@@ -32,7 +32,7 @@ class MsdTable:
         self.sporadic: list[str] = data.get("sporadic", [])
         self._categories = _categories(data, "categories")
         self._variants = _categories(data, "variants")
-        self._open: dict[str, list[tuple[str, Attributes]]] = {}
+        self._open = cache(self._open_attributes)
 
     @cached_property
     def valid(self) -> frozenset[str]:
@@ -97,28 +97,23 @@ class MsdTable:
         """
         distances = {
             msd: distance
-            for msd, open_ in self._open_attributes(pattern)
+            for msd, open_ in self._open(pattern).items()
             if (distance := self._distance(open_, stated)) is not None
         }
         least = min(distances.values(), default=0)
         return [msd for msd, distance in distances.items() if distance == least]
 
-    def _open_attributes(self, pattern: str) -> list[tuple[str, Attributes]]:
+    def _open_attributes(self, pattern: str) -> dict[str, Attributes]:
         """Each MSD that matches, with its values ("" if unmarked) where the pattern is open."""
-        if pattern not in self._open:
-            fixed = {n for n, code in enumerate(pattern.partition("*")[0]) if code != "?"}
-            self._open[pattern] = [
-                (
-                    msd,
-                    {
-                        position.attribute: position.values.get(msd[n : n + 1], "")
-                        for n, position in enumerate(self._categories[msd[0]])
-                        if n not in fixed
-                    },
-                )
-                for msd in self.matching(pattern)
-            ]
-        return self._open[pattern]
+        fixed = {n for n, code in enumerate(pattern.partition("*")[0]) if code != "?"}
+        return {
+            msd: {
+                position.attribute: position.values.get(msd[n : n + 1], "")
+                for n, position in enumerate(self._categories[msd[0]])
+                if n not in fixed
+            }
+            for msd in self.matching(pattern)
+        }
 
     def _distance(self, marked: Attributes, stated: Mapping[str, str]) -> int | None:
         distance = 0
