@@ -23,7 +23,7 @@ from lexforge.cli.common import (
     streamed_words,
 )
 from lexforge.files.batches import growing_batches
-from lexforge.files.sheets import printable, tsv_bytes
+from lexforge.files.sheets import cell_text, printable, tsv_bytes
 
 if TYPE_CHECKING:
     from lexforge.curation.lookup import InflectedLexeme
@@ -45,22 +45,16 @@ def status(context: typer.Context, format_: FormatOption = Format.TABLE) -> None
         "store": project.store.name,
         "language": project.language.code,
         "tagset": project.tagset,
-        "sources": found.sources,
-        "lexemes": sum(found.lexemes_by_origin.values()),
-        **found.lexemes_by_origin,
-        "excluded": found.excluded_lexemes,
-        "entries": found.entries,
-        "paradigms": found.paradigms,
+        **found,
         "tokens": covered.tokens,
         "coverage": covered.share if covered.tokens else None,
     }
     if format_ is not Format.TABLE:
         print_rows([facts], format_)
         return
-    facts["sources"] = ", ".join(found.sources)
     facts["coverage"] = f"{covered.share:.2%}" if covered.tokens else "no corpus yet"
     for name, value in facts.items():
-        print(f"{name:10} {value:,}" if isinstance(value, int) else f"{name:10} {value}")
+        print(f"{name:10} {value:,}" if isinstance(value, int) else f"{name:10} {cell_text(value)}")
 
 
 @app.command()

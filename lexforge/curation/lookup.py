@@ -21,14 +21,6 @@ class InflectedLexeme(NamedTuple):
     provenance: lexemes.Provenance
 
 
-class Sizes(NamedTuple):
-    sources: list[str]
-    lexemes_by_origin: dict[str, int]
-    excluded_lexemes: int
-    entries: int
-    paradigms: int
-
-
 def analyze(
     project: Project, words: Sequence[str], *, guess: bool = False
 ) -> dict[str, list[Analysis]]:
@@ -78,15 +70,18 @@ def check(project: Project) -> list[Fault]:
     return list(find_faults(project.lexicon(), project.language.yat))
 
 
-def sizes(project: Project) -> Sizes:
+def sizes(project: Project) -> dict[str, int | list[str]]:
+    """The names of the sources, and how many lexemes, entries and paradigms there are."""
     with project.store.reading() as db:
-        return Sizes(
-            sources=[source.name for source in sources.listed(db)],
-            lexemes_by_origin=lexemes.count_by_origin(db),
-            excluded_lexemes=sum(lexemes.count_by_origin(db, lexemes.EXCLUDED).values()),
-            entries=lexemes.count_entries(db),
-            paradigms=len(paradigms.names(db)),
-        )
+        by_origin = lexemes.count_by_origin(db)
+        return {
+            "sources": [source.name for source in sources.listed(db)],
+            "lexemes": sum(by_origin.values()),
+            **by_origin,
+            "excluded": sum(lexemes.count_by_origin(db, lexemes.EXCLUDED).values()),
+            "entries": lexemes.count_entries(db),
+            "paradigms": len(paradigms.names(db)),
+        }
 
 
 def _guesses(project: Project, words: Sequence[str]) -> Iterator[list[Analysis]]:

@@ -14,7 +14,11 @@ from lexforge.store import lexemes, rounds, sources
 def end_of_round(project: Project, number: int) -> datetime:
     """The time to give as `since`, for what reviewers have added from this round's queue on."""
     with project.store.reading() as db:
-        return rounds.finished_at(db, number)
+        times = {each.number: each.finished_at for each in rounds.listed(db)}
+    if number not in times:
+        known = f"The last is {max(times)}." if times else "Run the first with: lexforge round"
+        raise LexforgeError(f"There is no round {number}. {known}")
+    return times[number]
 
 
 def chosen_language(project: Project, options: ExportOptions) -> Language:

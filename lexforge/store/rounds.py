@@ -48,17 +48,7 @@ def listed(db: sa.Connection) -> list[Round]:
 
 
 def latest(db: sa.Connection) -> Round | None:
-    row = db.execute(sa.select(rounds).order_by(rounds.c.number.desc()).limit(1)).first()
-    return Round(*row) if row else None
-
-
-def finished_at(db: sa.Connection, number: int) -> datetime:
-    """When a round finished, in UTC."""
-    times = {each.number: each.finished_at for each in listed(db)}
-    if number not in times:
-        known = f"The last is {max(times)}." if times else "Run the first with: lexforge round"
-        raise LexforgeError(f"There is no round {number}. {known}")
-    return times[number]
+    return max(listed(db), default=None)
 
 
 def add(db: sa.Connection, finished: Round) -> None:
