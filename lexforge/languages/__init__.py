@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import InitVar, asdict, dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any
 
 from corpora.spelling import Spelling
 from lexforge.errors import LexforgeError, did_you_mean
