@@ -6,6 +6,7 @@ Each step is given for one word and, where whole vocabularies need it, for a Pol
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -133,3 +134,18 @@ def has_capitals_of(word: str, form: str) -> bool:
     A small letter never hides a capital: zagreb is not Zagreb.
     """
     return all(ours.isupper() for ours, its in zip(word, form, strict=False) if its.isupper())
+
+
+class Case(IntEnum):
+    """For columns. Only `has_capitals_of` can judge a form whose case is OTHER."""
+
+    SMALL = 0
+    TITLE = 1
+    OTHER = 2
+
+
+def case_of(text: "pl.Expr") -> "pl.Expr":
+    import polars as pl
+
+    first = text.str.contains(r"^\p{Uppercase}").cast(pl.Int8)
+    return pl.when(text.str.contains(r"(?s).\p{Uppercase}")).then(Case.OTHER.value).otherwise(first)

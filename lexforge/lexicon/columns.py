@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 
 import polars as pl
 
+from corpora.spelling import Case, case_of
 from lexforge.lexicon.analyser import MAX_WORD_LENGTH, Lexicon
 from lexforge.lexicon.compounds import MAX_PARTS
 from lexforge.lexicon.index import (
@@ -15,7 +16,7 @@ from lexforge.lexicon.index import (
     ONLY_FIRST,
     Index,
 )
-from lexforge.lexicon.index_tables import Case, case_of, tables_of
+from lexforge.lexicon.index_tables import tables_of
 from lexforge.lexicon.pieces import Piece, Splitter
 
 # Bounds the memory of the joins, whatever the size of the vocabulary.

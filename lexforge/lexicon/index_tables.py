@@ -1,22 +1,16 @@
 """An index as tables, which find the forms of many keys by two joins."""
 
 from collections import defaultdict
-from enum import IntEnum
 from itertools import count
 from weakref import WeakKeyDictionary
 
 import polars as pl
 from marisa_trie import Trie
 
+from corpora.spelling import Case, case_of
 from lexforge.lexicon.index import ENDING_FIELDS, ONLY_FIRST, SAME, SEPARATOR, STEM_FIELDS, Index
 
 _key, _case, _tag = pl.col("key"), pl.col("case"), pl.col("tag")
-
-
-class Case(IntEnum):
-    SMALL = 0
-    TITLE = 1
-    OTHER = 2  # of a form also: whatever else the lexicon itself must judge
 
 
 class Tables:
@@ -32,7 +26,7 @@ class Tables:
             stem=pl.int_range(pl.len(), dtype=pl.UInt32),
             stem_hash=_key.hash(),
             paradigm=paradigm,
-            case=case.fill_null(Case.OTHER.value),
+            case=case.fill_null(Case.OTHER.value),  # which leaves it to the lexicon to judge
         )
         self.endings = _endings(index)
         if role:
@@ -111,11 +105,3 @@ def _with_role(endings: pl.DataFrame, index: Index, role: str, doubtful: pl.Seri
 def _records(trie: Trie, fields: tuple[str, ...]) -> pl.DataFrame:
     cut = pl.Series(trie.keys(), dtype=pl.String).str.split_exact(SEPARATOR, len(fields) - 1)
     return cut.struct.rename_fields(fields).struct.unnest()
-
-
-def case_of(text: pl.Expr) -> pl.Expr:
-    return (
-        pl.when(text.str.contains(r"(?s).\p{Uppercase}"))
-        .then(Case.OTHER.value)
-        .otherwise(text.str.contains(r"^\p{Uppercase}").cast(pl.Int8))
-    )
