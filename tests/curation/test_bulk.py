@@ -6,7 +6,7 @@ from lexforge.curation.activity import read_log
 from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.bulk import best_of, waiting_items
 from lexforge.curation.cards import next_card
-from lexforge.curation.repairs import retire
+from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.undoing import undo
 from lexforge.curation.verdicts import Verdict, decide, decide_many
 from lexforge.lexicon import Entry, Lexeme
@@ -39,7 +39,7 @@ def test_a_batch_passes_over_what_is_decided_or_on_another_screen(queued, item):
 def test_undoing_a_batch_keeps_what_later_work_builds_on(queued, item):
     ticked = [item("tečaj"), item("influencerica")]
     batch = decide_many(queued, "ana", [(each, best_of(each)) for each in ticked])
-    retire(queued, "boris", queued.lexicon().lookup("influencerica")[0])
+    save_edit(queued, "boris", Edit(queued.lexicon().lookup("influencerica")[0], None))
 
     assert undo(queued, "ana", batch.number) == (1, ["influencerica"])
     assert item("tečaj") in waiting_items(queued, ["new"])

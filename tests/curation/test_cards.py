@@ -8,7 +8,7 @@ from lexforge.curation.adding import AlreadyExistsError, add_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import Pool, card_for, next_card
 from lexforge.curation.corrections import corrected, model_words
-from lexforge.curation.repairs import retire
+from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.undoing import last_decision, undo
 from lexforge.curation.verdicts import AlreadyDecidedError, Verdict, decide
 from lexforge.errors import LexforgeError
@@ -104,7 +104,7 @@ def test_an_undone_lexeme_stays_out_although_an_import_had_covered_it(queued, it
 
 
 def test_undoing_a_retirement_does_not_double_a_lexeme_that_was_added_anew(queued):
-    retirement = retire(queued, "ana", *queued.lexicon().lookup("sestra"))
+    retirement = save_edit(queued, "ana", Edit(queued.lexicon().lookup("sestra")[0], None))
     add_lexeme(queued, "sestra", like="žena")
 
     with pytest.raises(LexforgeError, match="cannot be undone"):

@@ -6,8 +6,8 @@ from lexforge.curation.activity import log_as_csv, measure_activity, overview, r
 from lexforge.curation.adding import add_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import next_card, put_down
+from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.opinions import compare_opinions, set_twice_share, settle
-from lexforge.curation.repairs import retire
 from lexforge.curation.undoing import undo
 from lexforge.curation.verdicts import AlreadyDecidedError, UnseenNamesakeError, Verdict, decide
 from lexforge.errors import LexforgeError
@@ -110,7 +110,7 @@ def test_cards_that_wait_for_a_second_opinion_are_counted(queued):
 def test_either_side_can_be_upheld_after_the_lexeme_was_retired(queued, side):
     set_twice_share(queued, 1)
     review_twice(queued, None, TYPO)
-    retire(queued, "vera", *queued.lexicon().lookup("influencerica"))
+    save_edit(queued, "vera", Edit(queued.lexicon().lookup("influencerica")[0], None))
 
     settle(queued, "vera", getattr(compare_opinions(queued).unsettled[0], side))
     assert len(queued.lexicon().lookup("influencerica")) == (side == "first")

@@ -23,8 +23,8 @@ from lexforge.curation.activity import overview, read_log
 from lexforge.curation.adding import add_lexeme, draft_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import next_card
+from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.opinions import set_twice_share
-from lexforge.curation.repairs import retire
 from lexforge.curation.verdicts import Verdict, decide
 from lexforge.demo import SAMPLE
 from lexforge.errors import LexforgeError
@@ -264,7 +264,7 @@ def test_undo_passes_over_nothing_in_silence(queued, enqueue):
     bench = Workbench()
     bench.press("Accept")
     bench.press("Accept")
-    retire(queued, "boris", *queued.lexicon().lookup("klon"))
+    save_edit(queued, "boris", Edit(queued.lexicon().lookup("klon")[0], None))
 
     assert "later decisions build on it (klon)" in bench.press("Undo")
     assert "dron" in queued.lexicon()
