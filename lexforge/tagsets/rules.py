@@ -134,7 +134,7 @@ def _rules(data: Mapping[str, Any], path: str) -> Rules:
 
 
 def _listed(kind: type[AnyRule], tables: Any, place: str) -> tuple[AnyRule, ...]:
-    if not has_type(tables, list[dict]):
+    if not has_type(tables, list[dict[str, object]]):
         raise LexforgeError(f'{place} must be a list of tables, such as [{{ msd = "Qo" }}].')
     defaults = {each.name: each.default for each in fields(kind)}
     return tuple(
