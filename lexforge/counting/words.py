@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import polars as pl
 from xxhash import xxh3_64_hexdigest
@@ -25,9 +26,13 @@ from lexforge.counting.reading import (
 )
 from lexforge.counting.workers import start_workers
 from lexforge.errors import LexforgeError
+from lexforge.lexicon import Lexicon
 from lexforge.project import Project
 from lexforge.store import corpora as stored
 from lexforge.store.corpora import CorpusFile
+
+# A round asks for the counts several times, and cutting them into pieces is the slow part.
+_pieces: WeakKeyDictionary[Lexicon, dict[Path, pl.DataFrame]] = WeakKeyDictionary()
 
 
 def word_counts(project: Project) -> pl.DataFrame:
@@ -112,8 +117,11 @@ def _counts_and_pieces(project: Project) -> tuple[pl.DataFrame, pl.DataFrame]:
     with start_workers() as workers:
         while True:
             with suppress(parts.DamagedCountsError):
-                counts = parts.read(merged_counts(project, workers)).collect()
-                return counts, pieces_of(counts["form"], project.lexicon())
+                path, lexicon = merged_counts(project, workers), project.lexicon()
+                counts, known = parts.read(path).collect(), _pieces.setdefault(lexicon, {})
+                if path not in known:
+                    known[path] = pieces_of(counts["form"], lexicon)
+                return counts, known[path]
 
 
 def _rebuild(project: Project, files: list[CorpusFile], workers: Executor) -> None:

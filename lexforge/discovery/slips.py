@@ -21,8 +21,7 @@ class SlipJudge:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        lexemes = vocabulary.lexicon.lexemes
-        lemmas = [each.lemma.lower() for each in lexemes[:: len(lexemes) // _LEMMAS + 1]]
+        lemmas = list(map(str.lower, vocabulary.some_lemmas(_LEMMAS)))
         self._letters = LetterModel(vocabulary.words["key"].head(_FORMS).to_list() + lemmas, _ORDER)
 
     def slips_among(self, expected: Mapping[str, float]) -> list[str]:

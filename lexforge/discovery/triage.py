@@ -98,8 +98,7 @@ class Triage:
 
 def _known_sample(vocabulary: Vocabulary) -> list[str]:
     """The commonest known forms and some of the lemmas. Names keep their capitals."""
-    lexemes, words = vocabulary.lexicon.lexemes, vocabulary.words
-    lemmas = [each.lemma for each in lexemes[:: len(lexemes) // _SAMPLED_LEMMAS + 1]]
+    words, lemmas = vocabulary.words, vocabulary.some_lemmas(_SAMPLED_LEMMAS)
     return words["form"].filter(words["known"]).head(_SAMPLED_FORMS).to_list() + lemmas
 
 

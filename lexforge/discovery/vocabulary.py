@@ -61,9 +61,15 @@ class Vocabulary:
     @cached_property
     def form_counts(self) -> Counter[str]:
         """How often each exact spelling occurs, for tests that ask word by word."""
-        return Counter(
-            dict(zip(*(self.words[x].to_list() for x in ("form", "count")), strict=True))
-        )
+        counts: Counter[str] = Counter()
+        dict.update(counts, zip(*(self.words[x].to_list() for x in ("form", "count")), strict=True))
+        return counts
+
+    def some_lemmas(self, most: int) -> list[str]:
+        """An even sample. It goes by ids, so that retiring one lexeme does not shift the rest."""
+        lexemes = self.lexicon.lexemes
+        step = len(lexemes) // most + 1
+        return [each.lemma for each in lexemes if each.id % step == 0]
 
     def all_unknown(self) -> pl.DataFrame:
         """The unknown spellings, however rare."""
