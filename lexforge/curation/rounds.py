@@ -1,13 +1,15 @@
 """The nightly round: count, triage, train, rank, and refill the queue."""
 
+import json
 import time
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from lexforge.counting import concordances, counts_stamp
 from lexforge.curation.admissions import grouped_by_lexeme
 from lexforge.curation.cards import CARD_KINDS, RANKED
+from lexforge.curation.reach import Reach, reach_since
 from lexforge.curation.turns import in_turns
 from lexforge.discovery import NOISE, Kind, UnknownWord, unknown_words
 from lexforge.discovery.hidden_names import hidden_names
@@ -25,6 +27,22 @@ _FORMS_WITH_EXAMPLES = 3
 _FORMS_PER_ITEM = 4
 _FEWEST_FORMS = 20_000  # so that a short queue also has its lexemes' rare forms
 _ITEMS_PER_TRANSACTION = 500
+# Each decision moves all probabilities a little, so after this many the whole queue is ranked.
+_DECISIONS_PER_CARD = 0.01
+
+
+class _Inputs(NamedTuple):
+    """What a round's queue was made from."""
+
+    stamp: str  # of the lexicon
+    basis: str  # the import, the counts and the size
+    revision: int
+    whole_at: int  # the last decision before the whole queue was last ranked
+
+    @classmethod
+    def of(cls, finished: Round) -> Self | None:
+        """None for a round of release 0.1.0."""
+        return cls(*json.loads(finished.inputs)) if finished.inputs.startswith("[") else None
 
 
 class RoundReport(NamedTuple):
@@ -63,27 +81,36 @@ class RoundReport(NamedTuple):
 def run_round(project: Project, size: int = DEFAULT_SIZE) -> RoundReport:
     """Refill the queue with the `size` lexemes that cover most tokens, and as many other items.
 
+    After only a few decisions, it renews just the items that they can have changed.
     Reviewers can keep working. A round that is killed leaves a usable queue, and no lock.
     """
     started = time.monotonic()
     with rounds.exclusive(project.store):
-        _, stamp, import_stamp = project.version()
-        inputs = f"{stamp} {import_stamp} {counts_stamp(project)} {size}"
+        version = project.version()
+        basis = f"{version.import_stamp} {counts_stamp(project)} {size}"
         with project.store.writing() as db:
             last, last_decision = rounds.latest(db), decisions.last_id(db)
             number = last.number + 1 if last else 1
             was_killed = queue.disown(db, number)
-            has_cards = bool(CARD_KINDS & queue.count_by_kind(db, queue.ItemState.OPEN).keys())
-        if last and not was_killed and (last.inputs, last.last_decision) == (inputs, last_decision):
+            waiting = queue.count_by_kind(db, queue.ItemState.OPEN)
+        cards = sum(waiting.get(kind, 0) for kind in CARD_KINDS)
+        inputs, reach = _Inputs(version.stamp, basis, version.revision, last_decision), None
+        before = _Inputs.of(last) if last and not was_killed else None
+        if last and before and (before[:2], last.last_decision) == (inputs[:2], last_decision):
             this = last
-            if has_cards:
+            if cards:
                 load_ranker(project)  # the workbench needs it, and it may have been lost
         else:
-            check_whole(project.store)
-            tokens, known_tokens = _refill(project, number, size)
-            this = Round(number, schema.now(), tokens, known_tokens, last_decision, inputs)
+            if last and before and before.basis == basis:
+                if last_decision - before.whole_at <= cards * _DECISIONS_PER_CARD:
+                    reach = reach_since(project, before.revision, last.last_decision)
+                inputs = inputs._replace(whole_at=before.whole_at) if reach else inputs
+            if not reach:
+                check_whole(project.store)
+            coverage = _refill(project, number, size, reach)
+            this = Round(number, schema.now(), *coverage, last_decision, json.dumps(inputs))
             with project.store.writing() as db:
-                queue.drop_older(db, number)
+                queue.drop_older(db, number, reach.items if reach else None)
                 rounds.add(db, this)
 
     since = decisions.between(last.last_decision if last else 0, this.last_decision)
@@ -102,19 +129,23 @@ def run_round(project: Project, size: int = DEFAULT_SIZE) -> RoundReport:
         )
 
 
-def _refill(project: Project, number: int, size: int) -> tuple[int, int]:
+def _refill(project: Project, number: int, size: int, reach: Reach | None) -> tuple[int, int]:
     with project.store.reading() as db:
         seen = decisions.last_id(db)
         closed = decisions.closed_forms(db)
-    wanted = max(_FORMS_PER_ITEM * size, _FEWEST_FORMS)
-    unknown = unknown_words(project, wanted + len(closed.refused), noise=True)
-    words = [word for word in (*unknown.words, *hidden_names(project)) if word.form not in closed]
+    wanted = max(_FORMS_PER_ITEM * size, _FEWEST_FORMS) + len(closed.refused)
+    among = reach.forms if reach else None
+    unknown = unknown_words(project, wanted, noise=True, among=among)
+    words = [x for x in (*unknown.words, *hidden_names(project, among)) if x.form not in closed]
 
     for_cards = [word for word in words if word.kind in CARD_KINDS]
     lexemes = _ranked_items(project, for_cards, size) if for_cards else []
     singles = [_item(word) for word in words if word.kind not in CARD_KINDS]
     others = grouped_by_lexeme(project, singles)[:size]
-    items = with_examples(project, [*lexemes, *others])
+    # The same forms have the same examples, and the corpus need not be read for them.
+    earlier = {item.forms: item.examples for item in reach.items.values()} if reach else {}
+    ready = [item._replace(examples=earlier.get(item.forms, ())) for item in (*lexemes, *others)]
+    items = with_examples(project, ready)
     for some in in_turns(items, _ITEMS_PER_TRANSACTION):
         with project.store.writing() as db:
             # Reviewers have gone on deciding, perhaps on forms that now head another item.
@@ -158,9 +189,10 @@ def _item(word: UnknownWord) -> Item:
 
 def with_examples(project: Project, items: Sequence[Item]) -> Iterator[Item]:
     """Examples are found now, because that means reading the corpus. They vary in form."""
-    wanted = [form for item in items for form, _ in item.forms[:_FORMS_WITH_EXAMPLES]]
-    found = concordances(project, wanted, EXAMPLES)
+    lacking = (item for item in items if not item.examples)
+    wanted = [form for item in lacking for form, _ in item.forms[:_FORMS_WITH_EXAMPLES]]
+    found = concordances(project, wanted, EXAMPLES) if wanted else {}
     for item in items:
         by_turns = chain(*zip_longest(*(found.get(form, []) for form, _ in item.forms)))
         lines = [ExampleLine(line.left, line.word, line.right) for line in by_turns if line]
-        yield item._replace(examples=tuple(lines[:EXAMPLES]))
+        yield item._replace(examples=item.examples or tuple(lines[:EXAMPLES]))

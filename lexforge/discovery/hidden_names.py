@@ -1,6 +1,7 @@
 """Names that the lexicon knows only as common words: Kovač, Dunja."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import polars as pl
 
@@ -22,7 +23,7 @@ _CAPITALISED = r"^\p{Lu}\p{Ll}+$"
 _form, _count = pl.col("form"), pl.col("count")
 
 
-def hidden_names(project: Project) -> list[UnknownWord]:
+def hidden_names(project: Project, among: Iterable[str] | None = None) -> list[UnknownWord]:
     """Known words whose capitals inside a sentence no reading explains, the commonest first.
 
     Each has the count of those uses, and as its suggestion the lemma that hides it.
@@ -31,7 +32,11 @@ def hidden_names(project: Project) -> list[UnknownWord]:
     analyser, lower = ColumnAnalyser(lexicon), lexicon.spelling.lower_column(_form)
     capitalised = counts.filter(_form.str.contains(_CAPITALISED)).with_columns(key=lower)
     is_common = analyser.lists_exactly(capitalised["key"])
-    has_capital = analyser.lists_exactly(capitalised["form"])
+    is_hidden = is_common & ~analyser.lists_exactly(capitalised["form"])
+    if among is not None:
+        is_hidden &= capitalised["key"].is_in(list(map(lexicon.spelling.lower, among)))
+    if not is_hidden.any():
+        return []
     small = counts.select(key="form", small="count")
     capitalised = capitalised.join(small, on="key", how="left", maintain_order="left")
     capitalised = capitalised.with_columns(pl.col("small").fill_null(0))
@@ -39,7 +44,7 @@ def hidden_names(project: Project) -> list[UnknownWord]:
     inside = ~pl.col("opening")
     after_a_name = pl.col("left1").is_in(names)
     found = (
-        capitalised.filter(is_common & ~has_capital)
+        capitalised.filter(is_hidden)
         .join(word_contexts(project), on="form")
         .group_by("form")
         .agg(

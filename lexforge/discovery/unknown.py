@@ -52,11 +52,17 @@ def coverage(project: Project) -> Coverage:
 
 
 def unknown_words(
-    project: Project, top: int | None = None, *, noise: bool = False, kind: str | None = None
+    project: Project,
+    top: int | None = None,
+    *,
+    noise: bool = False,
+    kind: str | None = None,
+    among: Iterable[str] | None = None,
 ) -> UnknownWords:
     """The corpus's unknown words, the most frequent and widespread first.
 
     Compounds count as known. They are listed with the `noise`, or as the one `kind` asked for.
+    `among` limits the list to these words, in any letter case.
     """
     if kind and kind not in (kinds := [each.value for each in Kind if each != Kind.KNOWN]):
         raise LexforgeError(f"There is no kind {kind!r}. The kinds are: {', '.join(kinds)}.")
@@ -69,7 +75,10 @@ def unknown_words(
         vocabulary = Vocabulary(counts, project.lexicon())
         spellings = [vocabulary.all_unknown()] * (kind != Kind.COMPOUND)
         spellings += [vocabulary.compounds()] * (kind == Kind.COMPOUND or (noise and not kind))
-        for word in _triaged(project, vocabulary, pl.concat(spellings), top):
+        chosen = pl.concat(spellings)
+        if among is not None:
+            chosen = _in_any_case(chosen, among, vocabulary.lexicon)
+        for word in _triaged(project, vocabulary, chosen, top):
             if word.kind == kind if kind else noise or word.kind not in NOISE:
                 listed.append(word)
             elif not kind:
@@ -129,9 +138,7 @@ class _Explainer:
 
     def _counted(self, counts: pl.DataFrame, forms: Sequence[str]) -> dict[str, tuple[str, Usage]]:
         """By lower case, the usual spelling of these words and their use in any case."""
-        wanted = pl.Series(map(self._lower, forms), dtype=pl.String).implode()
-        keyed = counts.with_columns(key=self._lexicon.spelling.lower_column(pl.col("form")))
-        usages = _usages(merge_cases(keyed.filter(pl.col("key").is_in(wanted))))
+        usages = _usages(merge_cases(_in_any_case(counts, forms, self._lexicon)))
         return {self._lower(form): (form, usage) for form, usage in usages.items()}
 
     # Only unknown words need these, which read the whole lexicon.
@@ -142,6 +149,13 @@ class _Explainer:
     @cached_property
     def _triage(self) -> Triage:
         return _triage(self._project, self._vocabulary)
+
+
+def _in_any_case(counts: pl.DataFrame, forms: Iterable[str], lexicon: Lexicon) -> pl.DataFrame:
+    """The rows of these words, each with its lower case as `key`."""
+    wanted = pl.Series(map(lexicon.spelling.lower, forms), dtype=pl.String).implode()
+    keyed = counts.with_columns(key=lexicon.spelling.lower_column(pl.col("form")))
+    return keyed.filter(pl.col("key").is_in(wanted))
 
 
 def _telling_piece(word: str, pieces: Sequence[Piece]) -> Piece:
@@ -168,6 +182,8 @@ def _triaged(
     project: Project, vocabulary: Vocabulary, spellings: pl.DataFrame, top: int | None
 ) -> Iterator[UnknownWord]:
     """Triage in growing batches, so that a short list costs little."""
+    if spellings.is_empty():
+        return
     triage, compounds = _triage(project, vocabulary), set(spellings.filter("is_compound")["form"])
     for batch in vocabulary.ranked_batches(
         spellings, top and top + max(_NOISE_ALLOWANCE, top // 2)

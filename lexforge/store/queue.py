@@ -7,6 +7,7 @@ import json
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from enum import StrEnum
+from itertools import compress
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -88,12 +89,40 @@ _OPEN = items.c.state == ItemState.OPEN.value
 # As the round of an item that a list asked for, this keeps rounds from dropping or renewing it.
 _NO_ROUND = 2**31 - 1
 _REQUESTED = items.c.last_round == _NO_ROUND
+_RENEWABLE = _UNDECIDED & ~_REQUESTED
 _FOREMOST = samples.ASKED, sa.select(items.c.word).where(_REQUESTED).correlate(None)
 _WANTS_SECOND = items.c.first_reviewer > ""
 
 
 def find(db: sa.Connection, word: str) -> Item | None:
     return next(iter(_load(db, 1, items.c.word == word)), None)
+
+
+def by_words(db: sa.Connection, words: Collection[str]) -> list[Item]:
+    return [x for some in schema.batches(words) for x in _load(db, None, items.c.word.in_(some))]
+
+
+def forms_by_word(db: sa.Connection) -> dict[str, list[str]]:
+    """The forms of each item that a round may renew."""
+    rows = db.execute(sa.select(items.c.word, items.c.forms).where(_RENEWABLE))
+    return {word: [form for form, _ in json.loads(forms)] for word, forms in rows}
+
+
+def citing(db: sa.Connection, forms: Collection[str]) -> set[str]:
+    """The words of the items whose candidates have one of these as a lemma or as evidence."""
+    import polars as pl
+
+    if not forms:
+        return set()
+    rows = db.execute(sa.select(items.c.word, items.c.prediction).where(_RENEWABLE)).all()
+    quoted = [json.dumps(form, ensure_ascii=False) for form in forms]
+    stored = pl.Series([row.prediction for row in rows], dtype=pl.String)
+    return {row.word for row in compress(rows, stored.str.contains_any(quoted))}
+
+
+def put_back(db: sa.Connection) -> set[str]:
+    """The words of the items that are to stay only until the next round."""
+    return set(db.scalars(sa.select(items.c.word).where(items.c.last_round == 0)))
 
 
 def listed(
@@ -167,7 +196,7 @@ def refill(db: sa.Connection, new: Sequence[Item], round_number: int) -> None:
     """Add items, or renew undecided ones. Decided and requested items stay as they are."""
     these = items.c.word.in_([item.word for item in new])
     first_rounds = dict(db.execute(sa.select(items.c.word, items.c.first_round).where(these)).all())
-    db.execute(sa.delete(items).where(these, _UNDECIDED, ~_REQUESTED))
+    db.execute(sa.delete(items).where(these, _RENEWABLE))
     decided = set(db.scalars(sa.select(items.c.word).where(these)))
     rows = (
         _row(item, first_rounds.get(item.word, round_number), round_number)
@@ -181,7 +210,7 @@ def request(db: sa.Connection, item: Item) -> bool:
     """Queue an item from a list, in place of a round's. False if it is there, or is decided."""
     this = items.c.word == item.word
     first_round = db.scalar(sa.select(items.c.first_round).where(this)) or _NO_ROUND
-    db.execute(sa.delete(items).where(this, _UNDECIDED, ~_REQUESTED))
+    db.execute(sa.delete(items).where(this, _RENEWABLE))
     if is_new := find(db, item.word) is None:
         schema.insert_many(db, items, [_row(item, first_round, _NO_ROUND)])
     return is_new
@@ -204,9 +233,13 @@ def disown(db: sa.Connection, round_number: int) -> bool:
     return db.execute(attempted.values(last_round=round_number - 1)).rowcount > 0
 
 
-def drop_older(db: sa.Connection, round_number: int) -> None:
-    """Delete the undecided items that this round did not renew."""
-    db.execute(sa.delete(items).where(_UNDECIDED, items.c.last_round < round_number))
+def drop_older(db: sa.Connection, round_number: int, words: Collection[str] | None = None) -> None:
+    """Delete the undecided items that this round did not renew: all, or those of these words."""
+    older = sa.delete(items).where(_UNDECIDED, items.c.last_round < round_number)
+    if words is None:
+        db.execute(older)
+    for some in schema.batches(words or ()):
+        db.execute(older.where(items.c.word.in_(some)))
 
 
 def ensure(db: sa.Connection, item: Item) -> None:

@@ -7,6 +7,7 @@ from threading import Barrier
 
 import pytest
 
+from lexforge import retire, undo
 from lexforge.counting import add_corpus
 from lexforge.curation import rounds
 from lexforge.curation.activity import read_log
@@ -17,7 +18,7 @@ from lexforge.curation.repairs import Start, save_table
 from lexforge.curation.rounds import run_round
 from lexforge.curation.verdicts import AlreadyDecidedError, Verdict, decide
 from lexforge.project import Project
-from lexforge.ranking import last_ranker, load_ranker
+from lexforge.ranking import group_forms, last_ranker, load_ranker
 from lexforge.store import lexemes, queue
 from lexforge.store.decisions import Action, Stage
 from lexforge.store.queue import Item
@@ -80,6 +81,55 @@ def test_a_round_with_nothing_new_does_no_work(queued, monkeypatch):
     monkeypatch.delattr(rounds, "unknown_words")
     report = run_round(queued)
     assert (report.number, report.changed, report.new_items) == (1, False, 0)
+
+
+def undecided(project):
+    with project.store.reading() as db:
+        states = queue.ItemState.OPEN, queue.ItemState.KNOWN
+        return {item.word: item for state in states for item in queue.listed(db, state)}
+
+
+def test_a_round_after_a_few_decisions_renews_what_a_whole_one_would(queued, item, monkeypatch):
+    """Only the probabilities of the other cards may differ: they are those of the last round."""
+    add_text(queued, "dron dron drona dronom dronovima kuća kućama kucama " * 2)
+    run_round(queued)
+    before, asked = undecided(queued), []
+    decide(queued, "ana", item("influencerica"), best_of(item("influencerica")))
+    undo(queued, "ana", decide(queued, "ana", item("tečaj"), FOREIGN).batch)
+    decide(queued, "ana", item("Varaždin"), FOREIGN)
+    add_lexeme(queued, "dron", like="prozor")
+    retire(queued, "kuća")
+
+    def grouping(ranker, counts, *rest):
+        asked.append(set(counts))
+        return group_forms(ranker, counts, *rest)
+
+    monkeypatch.setattr(rounds, "group_forms", grouping)
+    monkeypatch.setattr(rounds, "_DECISIONS_PER_CARD", 1)
+    report, renewed = run_round(queued), undecided(queued)
+    whole_report, whole = run_round(queued, size=9999), undecided(queued)
+
+    assert len(asked[0]) < len(asked[1]) / 3
+    assert (report.coverage, report.waiting) == (whole_report.coverage, whole_report.waiting)
+    assert renewed.keys() == whole.keys()
+    assert {"kuća", "dronovima"} <= open_forms(queued)
+    for word, each in renewed.items():
+        assert each in (before.get(word), whole[word])
+        assert each[:7] == whole[word][:7]
+        assert each.probability == pytest.approx(whole[word].probability, abs=0.05)
+
+
+def test_many_decisions_in_several_rounds_bring_a_whole_one(queued, item, monkeypatch):
+    reaches = []
+    refill = rounds._refill
+    monkeypatch.setattr(
+        rounds, "_refill", lambda *given: reaches.append(given[3]) or refill(*given)
+    )
+    monkeypatch.setattr(rounds, "_DECISIONS_PER_CARD", 1.5 / len(undecided(queued)))
+    for word in ("tečaj", "Varaždin", "lozinku"):
+        decide(queued, "ana", item(word), FOREIGN)
+        run_round(queued)
+    assert [reach is None for reach in reaches] == [False, True, False]
 
 
 def test_a_decision_on_an_item_that_a_round_dropped_is_saved(queued, item):
