@@ -118,6 +118,7 @@ def export(
     `-` is standard output. Only `force` overwrites an imported lexicon or corpus file.
     """
     from lexforge.formats.output import protect_sources
+    from lexforge.store import sources
 
     name, options = format_.lower(), options or ExportOptions()
     if name not in FORMATS:
@@ -132,10 +133,13 @@ def export(
                 f"The {name} export does not take --{option.replace('_', '-')}. These do: {takers}."
             )
     inputs = [Path(each) for each in (options.mapping, options.language) if each]
-    for target in _files_of(FORMATS[name], project, Path(path), options):
-        protect_sources(project, target, force=force, inputs=inputs)
+    targets = _files_of(FORMATS[name], project, Path(path), options)
+    replaced = [x for x in targets if protect_sources(project, x, force=force, inputs=inputs)]
     module = import_module(f"lexforge.{FORMATS[name].module}")
     report: ExportReport = module.write(project, Path(path), options)
+    if replaced:  # What an export put there is no one else's work.
+        with project.store.writing() as db:
+            sources.mark_seen(db, sources.digests(replaced))
     return report
 
 

@@ -4,7 +4,6 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from hashlib import sha256
 from pathlib import Path
 from shlex import quote
 from typing import BinaryIO
@@ -12,14 +11,13 @@ from typing import BinaryIO
 from xopen import xopen
 
 from lexforge.errors import LexforgeError
-from lexforge.files.opening import STANDARD_STREAM, open_bytes
+from lexforge.files.opening import STANDARD_STREAM
 from lexforge.files.targets import check_target
 from lexforge.files.writing import replacing
 from lexforge.project import Project
-from lexforge.store import corpora, settings, sources
+from lexforge.store import corpora, sources
 
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
-_WRITTEN = "dix_written"
 
 
 def uncompressed(name: str) -> str:
@@ -59,48 +57,36 @@ def write_together(folder: Path, contents: Mapping[str, Iterable[bytes]]) -> Non
 
 def protect_sources(
     project: Project, path: Path, *, force: bool = False, inputs: Iterable[Path] = ()
-) -> None:
-    """Refuse to write over a store or `inputs`, and, unless forced, over a lexicon or corpus."""
+) -> bool:
+    """Refuse to write over a store or `inputs`, and, unless forced, over a lexicon or corpus.
+
+    True if `path` is an imported lexicon. Not even force takes one that has changed since.
+    """
     if path == STANDARD_STREAM:
-        return
+        return False
     store = project.store
     if path.resolve().is_relative_to(store.build_folder.resolve()):
         raise LexforgeError(f"{path} is in the store's build folder. Name another place.")
     if store.path and path.exists() and path.samefile(store.path):
         raise LexforgeError(f"{path} is the store itself. Name another file.")
     check_target(path, inputs)
-    if force or not path.is_file():
-        return
-    with project.store.reading() as db:
-        imported = [Path(source.path) for source in sources.listed(db) if source.path]
-        imported += [Path(file.path) for file in corpora.listed(db) if not file.piped]
-    if any(_is_source(path, source) for source in imported):
-        raise LexforgeError(
-            f"{path} is one of the files that this project was made from. "
-            "Name another file. Only `export --force` overwrites it."
-        )
-
-
-def check_unchanged(project: Project, path: Path, content: bytes) -> bool:
-    """Whether `path` is the imported dix. If it has lines that the store never saw, refuse."""
-    with project.store.reading() as db:
-        dix, written = sources.dix(db), settings.read(db).get(_WRITTEN)
-    if not (dix and dix.path and path.is_file() and _is_source(path, Path(dix.path))):
+    if not path.is_file():
         return False
-    with open_bytes(path) as stream:
-        present = sha256(stream.read()).hexdigest()
-    if present not in (dix.checksum, written, sha256(content).hexdigest()):
-        raise LexforgeError(
-            f"{path} has changed since it was imported, and writing over it would destroy that. "
-            f"Merge it first: lexforge import {quote(str(path))}"
-        )
-    return True
-
-
-def remember_written(project: Project, content: bytes) -> None:
-    """What an export put over the imported dix is no one else's work."""
-    with project.store.writing() as db:
-        settings.write(db, **{_WRITTEN: sha256(content).hexdigest()})
+    with store.reading() as db:
+        lexicons = [x for x in sources.listed(db) if x.path and _is_source(path, Path(x.path))]
+        is_corpus = any(_is_source(path, Path(x.path)) for x in corpora.listed(db) if not x.piped)
+        if (lexicons or is_corpus) and not force:
+            raise LexforgeError(
+                f"{path} is one of the files that this project was made from. "
+                "Name another file. Only `export --force` overwrites it."
+            )
+        if lexicons and not sources.has_seen(db, path):
+            whole = lexicons[0].path if Path(lexicons[0].path).is_dir() else str(path)
+            raise LexforgeError(
+                f"{path} has changed since it was imported, and writing over it would destroy "
+                f"that. Merge it first: lexforge import {quote(whole)}"
+            )
+    return bool(lexicons)
 
 
 def _is_source(path: Path, source: Path) -> bool:

@@ -77,6 +77,7 @@ def import_lexicon(
         is_new, chosen = True, find_language(language)
     chosen = in_variety(chosen, variety or {})
 
+    seen = sources.digests(map(Path, paths))
     read = [read_source(Path(path), chosen, encoding=encoding, columns=columns) for path in paths]
     _take_acx(read, Path(acx) if acx else None)
     wishes = _Wishes(chosen, replacing, add, dry_run)
@@ -86,6 +87,7 @@ def import_lexicon(
         try:
             with project.store.writing() as db:
                 reports = _store_all(db, read, wishes)
+                sources.mark_seen(db, seen)
         except BaseException:
             if is_new:
                 sources.discard_if_empty(project.store)

@@ -1,8 +1,10 @@
 """Imported sources: the files, their paradigms, and how the lexicon differs from a dix."""
 
+import hashlib
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -10,7 +12,7 @@ import sqlalchemy as sa
 from lexforge.lexicon import Lexeme, Paradigm
 from lexforge.lexicon.edits import paradigm_names
 from lexforge.lexicon.source import DIX, Source
-from lexforge.store import lexemes, lineages, paradigms, schema
+from lexforge.store import lexemes, lineages, paradigms, schema, settings
 from lexforge.store.database import Store
 from lexforge.store.lexemes import State
 from lexforge.store.schema import sources
@@ -57,6 +59,27 @@ def listed(db: sa.Connection) -> list[StoredSource]:
 def dix(db: sa.Connection) -> StoredSource | None:
     """A store has at most one."""
     return next((each for each in listed(db) if each.format == DIX), None)
+
+
+def digests(paths: Iterable[Path]) -> dict[str, str]:
+    """Of these files and of the XML files in these folders, by name. A pipe has none."""
+    found = {}
+    for path in paths:
+        for file in filter(Path.is_file, path.glob("*.xml") if path.is_dir() else [path]):
+            with file.open("rb") as stream:
+                found[file.resolve().name] = hashlib.file_digest(stream, "sha256").hexdigest()
+    return found
+
+
+def mark_seen(db: sa.Connection, found: Mapping[str, str]) -> None:
+    """Note the `digests` of files in which there is nothing that the store lacks."""
+    settings.write(db, **{f"seen {name}": digest for name, digest in found.items()})
+
+
+def has_seen(db: sa.Connection, path: Path) -> bool:
+    [(name, digest)] = digests([path]).items()
+    # A store of 0.1.0 has no such notes, but the checksum of a dix is that of its bytes.
+    return digest in (settings.read(db).get(f"seen {name}"), *(x.checksum for x in listed(db)))
 
 
 def dix_content(db: sa.Connection) -> bytes | None:

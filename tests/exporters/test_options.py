@@ -183,6 +183,23 @@ def test_the_store_and_the_source_are_not_overwritten():
     assert Path("lexicon.dix").read_text("utf-8").startswith("hm\n")
 
 
+@pytest.mark.parametrize("format_", ["triples", "wordlist"])
+def test_force_spares_a_table_that_has_changed_since_its_import(format_):
+    table = Path("words.tsv")
+    table.write_text("lipa\tlipa\tNcfsn\nlipe\tlipa\tNcfsg\n")
+    import_lexicon([table], language="hr")
+    with Project() as project:
+        export(project, "triples", table, force=True)
+        table.write_text(newer := table.read_text() + "lipi\tlipa\tNcfsd\n")
+        with pytest.raises(LexforgeError, match="changed since it was imported"):
+            export(project, format_, table, force=True)
+        assert table.read_text() == newer
+        import_lexicon([table])
+        for _ in range(2):
+            export(project, format_, table, force=True)
+        assert "lipi" in table.read_text()
+
+
 def test_a_failure_leaves_the_earlier_files(monkeypatch):
     project = imported(DIX)
     export(project, "reldi", "reldi")

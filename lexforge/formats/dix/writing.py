@@ -10,7 +10,7 @@ from lexforge.formats.dix.placing import splice_edits
 from lexforge.formats.dix.products import stored_excerpt
 from lexforge.formats.dix.varieties import profile_of
 from lexforge.formats.options import ExportOptions, ExportReport
-from lexforge.formats.output import check_unchanged, remember_written, uncompressed, writing
+from lexforge.formats.output import uncompressed, writing
 from lexforge.lexicon import Lexicon
 from lexforge.project import Project
 from lexforge.store import conflicts, sources
@@ -83,11 +83,8 @@ class DixState:
 def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     state = DixState(project, options)
     content = state.edited_content()
-    is_source = check_unchanged(project, path, content)
     with writing(path) as stream:
         stream.write(content)
-    if is_source:
-        remember_written(project, content)
     return state.report()
 
 
