@@ -181,7 +181,14 @@ def _word_column(stream: Stream, found: _List) -> int:
     }
     first = next((at for at in variety if 2 * variety[at] > max(variety.values())), found.word)
     akin = [at for at in variety if kinship(columns[at], columns[first]) >= 0.5]
-    return max(akin, key=lambda at: (roles[at : at + 1] != ["lemma"], variety[at]), default=first)
+    claims = {at: (roles[at : at + 1] != ["lemma"], variety[at]) for at in akin}
+    best = [at for at in akin if claims[at] == max(claims.values())] or [first]
+    if len({tuple(map(str.lower, columns[at])) for at in best}) > 1:
+        raise stream.error(
+            f"it is unclear which word of {found.delimiter.join(found.rows[0])!r} is counted, and "
+            "which is its lemma. Head its column `word`, or name it with --column."
+        )
+    return best[0]
 
 
 def _count_column(stream: Stream, found: _List) -> int:

@@ -24,7 +24,7 @@ from corpora.tables import (
 
 _SAMPLED_LINES = 200
 _TITLE_ROWS = 5
-_KEYS_BY_CHANCE = 10
+_KEYS_BY_CHANCE = 10  # so many single words do not stand beside commas in prose
 _UNEVEN = "rows with more or fewer cells than the header"
 
 
@@ -123,16 +123,23 @@ def _even(stream: Stream, sample: Sample) -> _Table | None:
 def _is_prose(stream: Stream, delimiter: str, columns: Sequence[Sequence[str]]) -> bool:
     """Prose has spaces beside its commas, and long stretches on both sides of those in "0,7 m".
 
-    A table may have such spaces too. Then a column of ids, dates or names gives it away.
+    A table may have such spaces too. Then its ids, dates or names give it away, or the capitals
+    with which its texts begin.
     """
     head = "\n".join(stream.head_lines[:_SAMPLED_LINES])
     if delimiter == "\t" or f'"{delimiter}"' in head:
         return False
     bare = re.sub(r'"[^"]*"', "", head)
     spaced = bare.count(f"{delimiter} ") + bare.count(f" {delimiter}")
-    if 10 * spaced > bare.count(delimiter):
-        return not (any(map(_holds_prose, columns)) and any(map(_holds_keys, columns)))
-    return not any(all(cell.count(" ") < 3 for cell in column) for column in columns)
+    has_short = any(all(cell.count(" ") < 3 for cell in column) for column in columns)
+    if 10 * spaced <= bare.count(delimiter):
+        return not has_short
+    keys = [column for column in columns if not any(" " in cell for cell in column)]
+    has_keys = sum(map(len, keys)) >= _KEYS_BY_CHANCE
+    if not any(map(_holds_prose, columns)):
+        return not (has_keys and len(keys) == len(columns))
+    has_sentences = has_short and any(map(_holds_sentences, columns[1:]))
+    return not (has_keys or has_sentences or any(map(_holds_numbers, columns)))
 
 
 def _holds_prose(column: Sequence[str]) -> bool:
@@ -141,11 +148,14 @@ def _holds_prose(column: Sequence[str]) -> bool:
     return 2 * len(texts) >= len(column)
 
 
-def _holds_keys(column: Sequence[str]) -> bool:
-    """Numbers or dates, or more single words than would stand before a comma by chance."""
-    if all(re.fullmatch(r"\d[\d:./T -]*", cell) for cell in column[1:]):
-        return True
-    return len(column) >= _KEYS_BY_CHANCE and not any(" " in cell for cell in column)
+def _holds_sentences(column: Sequence[str]) -> bool:
+    return len(column) > 2 and _holds_prose(column) and all(x[:1].isupper() for x in column)
+
+
+def _holds_numbers(column: Sequence[str]) -> bool:
+    """Below a heading, perhaps. One number is no sign: prose has "41, 42 and 49"."""
+    body = column[1:] if len(column) > 2 else column
+    return all(re.fullmatch(r"\d[\d:./T -]*", cell) for cell in body)
 
 
 def _prose_columns(table: _Table) -> list[int]:

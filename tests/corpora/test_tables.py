@@ -81,6 +81,23 @@ def test_without_a_header_lemmas_are_not_taken_for_the_words(count):
     assert count("kuće,kuća,30\nkući,kuća,9\nruci,ruka,4\n") == forms
 
 
+def test_without_a_header_lemmas_that_never_repeat_are_ambiguous(count):
+    content = "kuća,kuće,30\nruka,ruci,4\n"
+    with pytest.raises(CorpusError, match=r"unclear which word.*--column"):
+        count(content)
+    assert count(content, column=2) == {"kuće": 30, "ruci": 4}
+    assert count("Kuće,kuće,30\nruci,ruci,4\n") == {"Kuće": 30, "ruci": 4}
+
+
+@pytest.mark.parametrize(
+    "row", ["Ana Kos, Sutra pada {}", "ana ,dom ,sutra pada {}", "Sutra pada {}, ana, dom"]
+)
+def test_a_few_rows_with_spaces_beside_their_commas_are_a_table(count, row):
+    weather = ["kiša", "snijeg", "tuča", "rosa", "inje"]
+    found = count("".join(row.format(each) + "\n" for each in weather))
+    assert {word.lower() for word in found} == {"sutra", "pada", *weather}
+
+
 def test_names_before_a_comma_and_a_space_are_no_text(count):
     assert count("".join(f"ana, u {n} pada kiša\n" for n in range(10))).keys() == {
         "u",
@@ -122,7 +139,12 @@ def test_only_the_texts_of_a_table_are_counted(count, content):
 
 
 @pytest.mark.parametrize(
-    "content", ["kuća,house\npas,dog\n" * 2, "kuća je tu\tit is here\npas je tu\tthe dog too\n" * 2]
+    "content",
+    [
+        "kuća,house\npas,dog\n" * 2,
+        "kuća, house\npas, dog\n" * 3,
+        "kuća je tu\tit is here\npas je tu\tthe dog too\n" * 2,
+    ],
 )
 def test_a_table_with_no_obvious_column_of_texts_is_refused(count, content):
     with pytest.raises(CorpusError, match=r"unclear which .* --column"):
@@ -136,6 +158,7 @@ def test_a_table_with_no_obvious_column_of_texts_is_refused(count, content):
         "Da,znam to dobro\nNe,nisam to znao\n",
         "Da, znam to, rekla je\nNe, nisam to znao, rekao je\n",
         "Da, znam to dobro\n" * 20,
+        "Svi su bili tu, i mladi i stari, cijeli dan\nImali su po 41, 42, a neki i 49 godina\n",
         "Jama je bila duboka 0,7 metara i vrlo uska\n" * 3,
     ],
 )
