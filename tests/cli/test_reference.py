@@ -1,6 +1,9 @@
 """docs/commands.md is made from the commands' help. Run this file to write it again."""
 
 import re
+from collections import Counter
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from typer.main import get_command
@@ -13,7 +16,15 @@ INTRODUCTION = """# Commands
 
 Results go to standard output, and progress to standard error. A failure is a message and a non-zero
 exit status. This page is written by `python tests/cli/test_reference.py`.
+
+Many commands share these, and name them in brackets:
 """
+PLAIN = {
+    r"<(int|float)( range)?>": "N",
+    r"<(path|list\[Path])>": "PATH",
+    r"<(str|list\[str])>": "TEXT",
+    r"[<>]": "",
+}
 
 
 def commands(command=None, name="lexforge"):
@@ -25,13 +36,46 @@ def commands(command=None, name="lexforge"):
         yield from commands(child, f"{name} {child_name}")
 
 
-def section(name, command):
-    context = command.context_class(command, info_name=name)
-    usage = " ".join([name, *command.collect_usage_pieces(context)])
-    lines = [f"## {name}", "", f"    {usage}", "", command.help.strip(), ""]
-    records = filter(None, (parameter.get_help_record(context) for parameter in command.params))
-    lines += [f"- `{flags}` {' '.join(text.split())}".rstrip() for flags, text in records]
-    return "\n".join(lines).rstrip() + "\n"
+def records(command):
+    """Each parameter as `--help` has it, but without Python's types."""
+    for parameter in command.params:
+        flags, text = parameter.get_help_record(command.context_class(command))
+        if parameter.param_type_name == "argument":
+            flags = flags.partition(" <")[0].strip(".").upper()
+        for kind, shown in PLAIN.items():
+            flags = re.sub(kind, shown, flags)
+        text = re.sub(r"\[required]|(; )?x>=1(?=])", "", text).removesuffix("[]")
+        yield parameter, (flags, " ".join(text.split()))
+
+
+def listing(described):
+    """Neighbours that do the same share a line."""
+    for text, group in groupby(described, key=itemgetter(1)):
+        yield f"- {', '.join(f'`{flags}`' for flags, _ in group)} {text}".rstrip()
+
+
+def section(name, command, shared):
+    usage, own = [name], []
+    for parameter, (flags, text) in records(command):
+        is_argument = parameter.param_type_name == "argument"
+        if is_argument:
+            word = flags if parameter.required or "[" in flags else f"[{flags}]"
+            usage.append(word + "..." * (parameter.nargs == -1))
+        elif parameter.required:
+            usage.append(flags.rpartition(", ")[2])
+        elif (flags, text) in shared:
+            usage.append(f"[{parameter.opts[0]}]")
+        if (flags, text) not in shared and (text or not is_argument):
+            own.append((flags, text))
+    lines = [f"## {name}", "", *([f"    {' '.join(usage)}", ""] if usage[1:] else [])]
+    return "\n".join([*lines, command.help.strip(), "", *listing(own)]).rstrip() + "\n"
+
+
+def reference():
+    uses = Counter(record for _, each in commands() for _, record in records(each) if record[1])
+    shared = [record for record, number in uses.items() if number >= 5]
+    top = "\n".join([INTRODUCTION, *listing(shared), ""])
+    return "\n".join([top, *(section(*each, shared) for each in commands())])
 
 
 def test_the_reference_has_every_command_and_option():
@@ -45,10 +89,14 @@ def test_the_reference_has_every_command_and_option():
 
 def test_links_in_the_manual_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name} links to {name}"
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+                anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+                assert anchor in anchors, f"{page.name} links to {name}#{anchor}"
 
 
 if __name__ == "__main__":
-    sections = [section(name, command) for name, command in commands()]
-    REFERENCE.write_text("\n".join([INTRODUCTION, *sections]), "utf-8")
+    REFERENCE.write_text(reference(), "utf-8")
