@@ -4,6 +4,7 @@ import re
 import tomllib
 from typing import Any
 
+from corpora.tables import DELIMITERS, samples
 from lexforge.errors import LexforgeError
 from lexforge.files.opening import has_type
 from lexforge.lexicon.induction import MSD_SHAPE
@@ -47,15 +48,16 @@ def _fault(category: Any, shared_codes: dict[str, Any]) -> str:
 def _listed_categories(text: str) -> dict[str, Any]:
     """Each letter of an MSD but - goes with the next Attribute=value of its description."""
     categories: dict[str, Any] = {}
-    for number, line in enumerate(text.splitlines(), 1):
-        cells = [cell.strip() for cell in line.split("\t")]
-        at = next((n for n, cell in enumerate(cells) if MSD_SHAPE.fullmatch(cell)), len(cells))
-        described = filter(None, map(_DESCRIPTION.fullmatch, cells[at + 1 :]))
+    tables = samples(text.splitlines(), DELIMITERS.replace(" ", ""))
+    for number, row in enumerate(tables[0].rows if tables else (), 1):
+        cells = [" ".join(cell.split()) for cell in row]
+        msd = next(filter(MSD_SHAPE.fullmatch, cells), "")
+        described = filter(None, (_DESCRIPTION.fullmatch(x) for x in cells if msd and x != msd))
         if not (description := max(described, key=lambda each: len(each[2]), default=None)):
-            if categories and line.strip():  # what stands above the first MSD is a heading
+            if categories and any(cells):  # what stands above the first MSD is a heading
                 raise LexforgeError(f"{PLACE}, line {number}: no MSD with its description.")
             continue
-        msd, pairs = cells[at], [pair.split("=", 1) for pair in description[2].split()]
+        pairs = [pair.split("=", 1) for pair in description[2].split()]
         marked = [(n, letter) for n, letter in enumerate(msd[1:]) if letter != "-"]
         if len(marked) != len(pairs):
             raise LexforgeError(

@@ -157,6 +157,15 @@ def test_a_published_list_of_msds_serves_as_a_table():
     assert mapped.readings("ház", "<n><sg><ill>") == [("ház", "N-sx")]
 
 
+@pytest.mark.parametrize(
+    "row",
+    ['"Nx"\t"Noun Case=illative"', "Nx;Noun\xa0Case=illative", "Noun Case=illative,Nx"],
+)
+def test_a_list_of_msds_may_come_from_a_spreadsheet(row):
+    language = own_language("msd-xx.csv", f"{row}\n")
+    assert find_tagset("msd", language).universal(Reading("ház", "Nx")) == ("NOUN", "Case=Ill")
+
+
 OWN_TABLE = """
 rules = [{ tags = "n.*", msd = "N*" }]
 codes.Number = { s = "singular", p = "plural" }
