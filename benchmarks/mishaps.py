@@ -12,6 +12,7 @@ import itertools
 import multiprocessing
 import os
 import random
+import re
 import resource
 import shlex
 import shutil
@@ -25,29 +26,54 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+import lexforge
 from lexforge import cli
 from lexforge.counting import parts
 from lexforge.demo import SAMPLE
 from lexforge.exporters import FORMATS
+from lexforge.files.opening import read_lines
 from lexforge.store import Store, schema
 from lexforge.store.damage import check_whole
 from lexforge.store.database import MissingStoreError
 
 SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT)
+_ADD, _CHANGE = "add romobil --like prozor", "change most --replace mostom mostem"
+_NEWER = "import ../inputs/hr.dix --replace hr.dix"
+_MERGE = [
+    "copy boris.db",
+    f"--store boris.db {_ADD}",
+    "--store boris.db change most --like prozor",
+    _CHANGE,
+    "merge boris.db",
+]
 # Each command, after those that lead up to it. They run in a copy of the demo's project.
 COMMANDS = {
     "first-import": ["--store new.db import ../inputs/hr.dix --language hr"],
-    "newer-import": ["import ../inputs/hr.dix --replace hr.dix"],
+    "newer-import": [_ADD, _CHANGE, _NEWER],
     "corpus-add": ["corpus add ../inputs/texts"],
     "round": ["corpus add ../inputs/texts", "round"],
-    "train": ["add romobil --like prozor", "train"],
+    "train": [_ADD, "train"],
     "copy": ["copy backup.db"],
-    **{
-        name: [f"export {name} -o out", "add romobil --like prozor", f"export {name} -o out"]
-        for name in FORMATS.keys() - {"segments"}  # which needs a linked segmenter
-    },
+    "add-from": ["add --from ../inputs/terms.csv"],
+    "change": [_CHANGE],
+    "retire": ["retire most"],
+    "admit": [_NEWER, "admit bolnica"],
+    "undo": ["undo 1"],
+    "merge": _MERGE,
+    "conflicts": [*_MERGE, "conflicts --keep theirs"],
+    "queue": ["queue -o cards.xlsx"],
+    "decide": ["queue --top 5 -o cards.csv", "fill-in cards.csv", "decide cards.csv"],
+    "repair": ["import ../inputs/mixed.dix --replace hr.dix", "repair"],
+    "link": ["segmenter link"],
+    **{name: [f"export {name} -o out", _ADD, f"export {name} -o out"] for name in FORMATS},
+    "sloleks": [
+        "--store sl.db import ../inputs/sl.tsv --language sl",
+        "--store sl.db export sloleks -o out",
+    ],
+    "segments": ["segmenter link", "export segments -o out"],
 }
-_TIMES_AND_STAMPS = {"stamp", "import_stamp", "store_id", "imported_at", "finished_at", "inputs"}
+_STAMPS = {"stamp", "import_stamp", "earlier_stamps", "store_id", "inputs"}
+_TIMES_AND_STAMPS = {*_STAMPS, "imported_at", "finished_at", "added_at", "made_at"}
 _SCRATCH = ".lexforge-scratch"
 _FILE_EVENTS = {"os.link", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.chmod"}
 # Imported once, by the process from which each command is forked.
@@ -109,11 +135,26 @@ def _run_here(folder: Path, command: str, mishap: Mishap, errors: Any, work: Any
     sys.addaudithook(lambda event, _: event in _FILE_EVENTS and step())
     signal.signal(signal.SIGPROF, lambda *_: os.kill(os.getpid(), mishap.signal))
     signal.setitimer(signal.ITIMER_PROF, mishap.seconds)
+    cli.app.command("fill-in")(_fill_in)
+    cli.app.command("repair")(_repair)
     sys.argv = ["lexforge", "--quiet", *shlex.split(command)]
     try:
         cli.main()
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def _fill_in(sheet: Path) -> None:
+    """As a reviewer who takes every first candidate."""
+    sheet.write_text(re.sub(r'(?m)^("[^"]*"),""', r'\1,"1"', sheet.read_text("utf-8")), "utf-8")
+
+
+def _repair() -> None:
+    """As the Audit screen does, for which there is no command."""
+    with lexforge.Project() as project:
+        next(x for x in lexforge.audit(project) if x.problem == "mixed-script").repair(
+            project, "me"
+        )
 
 
 def tables_of(location: Path | str) -> dict[str, set[tuple[Any, ...]]]:
@@ -146,6 +187,8 @@ def state_of(folder: Path) -> dict[str, Any]:
             rows = parts.read(path).collect().rows()
             if path.name.startswith("words-"):
                 state[name.rpartition("-")[0]] = sorted(rows)
+        elif path.suffix == ".xlsx" and _SCRATCH not in name:  # it holds the time of writing
+            state[name] = list(read_lines(path))
         elif path.is_file() and path.suffix != ".db" and path.stat().st_size:
             state[name] = path.read_bytes()
     return state
@@ -204,14 +247,14 @@ class Trials:
         state = state_of(self.folder)
         for name, content in state.items():
             if name.endswith(".db") and name in self.before:
-                assert content["decisions"] == self.before[name]["decisions"], mishap
-                lexicons = (each[name]["lexemes"] for each in (self.before, self.after))
-                assert content["lexemes"] in lexicons, mishap
+                assert _work(content) in (_work(self.before[name]), _work(self.after[name])), mishap
             elif not (name == "new.db" and not content["lexemes"]):
                 is_swept_later = _SCRATCH in name and mishap.signal == signal.SIGKILL
                 is_whole = content in (self.before.get(name), self.after.get(name))
                 assert is_whole or is_swept_later, (mishap, name)
-        if "backup.db" not in state:  # a copy is never made over another
+        log, log_before = (each["lexforge.db"]["decisions"] for each in (state, self.before))
+        # A copy is never made over another, and a decision is not made twice.
+        if "backup.db" not in state and log == log_before:
             again = run(self.folder, self.command)
             assert not again.status, (mishap, again)
         state = state_of(self.folder)
@@ -219,12 +262,23 @@ class Trials:
         assert not differing, (mishap, differing)
 
 
+def _work(tables: dict[str, Any]) -> list[Any]:
+    """What must change all at once, or not at all."""
+    return [tables[name] for name in ("lexemes", "paradigms", "decisions", "conflicts")]
+
+
 def _write_inputs(folder: Path) -> None:
     if folder.exists():
         return
     (folder / "texts").mkdir(parents=True)
     dix = (SAMPLE / "hr.dix").read_text("utf-8")
-    (folder / "hr.dix").write_text(dix.replace("prozor", "tumor"), "utf-8")
+    newer = dix.replace("prozor", "tumor").replace('lm="bolnica"', 'lm="bolnica" lang="sr"')
+    (folder / "hr.dix").write_text(newer, "utf-8")
+    mixed = dix.replace('"most"><i>most', '"mоst"><i>mоst')  # with a Cyrillic о
+    (folder / "mixed.dix").write_text(mixed, "utf-8")
+    rows = (f"{x}{a}\t{x}a\tSoze{c}\n" for x in ("hiš", "lip") for a, c in ("ai", "er", "ot"))
+    (folder / "sl.tsv").write_text("".join(rows), "utf-8")
+    (folder / "terms.csv").write_text("lemma,like,gender\nzaslon,prozor,\ntipka,,f\n", "utf-8")
     lines = (SAMPLE / "hr.txt").read_text("utf-8").splitlines(keepends=True)
     for number in range(3):
         text = "".join(lines[number::6]) + "Romobil, romobila i romobilom.\n"

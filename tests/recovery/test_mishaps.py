@@ -40,6 +40,9 @@ def reviewed(queued_store, tmp_path_factory):
         ("corpus-add", SIGNALS),
         ("round", [signal.SIGKILL]),
         ("copy", SIGNALS),
+        ("merge", [signal.SIGKILL]),
+        ("decide", [signal.SIGKILL]),
+        ("queue", [signal.SIGTERM]),
         ("reldi", [signal.SIGTERM]),
     ],
 )
