@@ -24,6 +24,12 @@ class MissingExtraError(LexforgeError):
         super().__init__(message)
 
 
+def require(extra: str, *modules: str) -> None:
+    """Name the extra to install, if one of its modules is missing."""
+    if not all(map(find_spec, modules)):
+        raise MissingExtraError(extra)
+
+
 def did_you_mean(value: str, choices: Iterable[str]) -> str:
     """Return " Did you mean 'x'?" for the closest choice, or "" if none is close."""
     closest = get_close_matches(value, list(choices), n=1)

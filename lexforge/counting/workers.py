@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from lexforge.errors import LexforgeError, MissingExtraError
+from lexforge.errors import LexforgeError, require
 
 _SECONDS_TO_CONNECT = 10
 
@@ -22,10 +22,9 @@ def start_workers(cluster: str | None = None) -> Iterator[Executor]:
             threads.shutdown(wait=False, cancel_futures=True)
         return
 
-    try:
-        from distributed import Client, KilledWorker
-    except ModuleNotFoundError:
-        raise MissingExtraError("cluster") from None
+    require("cluster", "distributed")
+    from distributed import Client, KilledWorker
+
     try:
         client = Client(cluster, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -11,8 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from lexforge.errors import LexforgeError
-from lexforge.learning import require
+from lexforge.errors import LexforgeError, require
 from lexforge.learning.arrays import NamedArrays
 
 Input = TypeVar("Input")

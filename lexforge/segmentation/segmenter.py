@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexforge.errors import require
 from lexforge.files.models import load_model, unpacking
-from lexforge.learning import require
 from lexforge.lexicon import Lexicon
 from lexforge.segmentation.base import FORMAT, MODEL_KIND, Segmenter, lemmas_of, plain_words
 from lexforge.segmentation.model import Segmentation

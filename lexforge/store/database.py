@@ -8,7 +8,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from lexforge.errors import LexforgeError, MissingExtraError
+from lexforge.errors import LexforgeError, require
 from lexforge.store import locations, settings, sqlite
 
 _PACKAGED = Path(__file__).parents[1] / "_migrations"
@@ -171,8 +171,6 @@ def build_folder_of(store: Path | str) -> Path:
 
 
 def _postgres_engine(url: sa.URL) -> sa.Engine:
-    try:
-        options = {"connect_timeout": 10, "client_encoding": "utf8"}
-        return sa.create_engine(url, pool_pre_ping=True, connect_args=options)
-    except ModuleNotFoundError:
-        raise MissingExtraError("postgres") from None
+    require("postgres", "psycopg")
+    options = {"connect_timeout": 10, "client_encoding": "utf8"}
+    return sa.create_engine(url, pool_pre_ping=True, connect_args=options)

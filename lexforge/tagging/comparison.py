@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.errors import LexforgeError
+from lexforge.errors import LexforgeError, require
 from lexforge.files.conllu import EMPTY, Sentence
 from lexforge.files.writing import replacing
-from lexforge.learning import require
 from lexforge.learning.arrays import Mask
 from lexforge.tagging.alignment import Alignment
 from lexforge.tagging.model import Layer

@@ -1,5 +1,5 @@
 """The neural annotator: one encoder, and a small head for each layer. It needs torch."""
 
-from lexforge.learning import require
+from lexforge.errors import require
 
 require("neural", "torch")
