@@ -1,16 +1,6 @@
 """The words of a corpus that the lexicon lacks, and why it lacks them."""
 
 from lexforge.discovery.kinds import NOISE, Kind
-from lexforge.discovery.unknown import UnknownWord, UnknownWords, coverage, explain, unknown_words
-from lexforge.discovery.vocabulary import Coverage
+from lexforge.discovery.unknown import UnknownWord, coverage, explain, unknown_words
 
-__all__ = [
-    "NOISE",
-    "Coverage",
-    "Kind",
-    "UnknownWord",
-    "UnknownWords",
-    "coverage",
-    "explain",
-    "unknown_words",
-]
+__all__ = ["NOISE", "Kind", "UnknownWord", "coverage", "explain", "unknown_words"]

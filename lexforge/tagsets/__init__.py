@@ -7,18 +7,15 @@ from typing import Protocol
 from lexforge.errors import LexforgeError
 from lexforge.languages import Language
 from lexforge.lexicon import Lexicon
-from lexforge.tagsets.attributes import Universal
-from lexforge.tagsets.msd import MsdTable, common_table, msd_table
+from lexforge.tagsets.msd import common_table, msd_table
 from lexforge.tagsets.notations import detect_notation, invalid_tags
 from lexforge.tagsets.rules import Rules, read_rules, table_rules
 from lexforge.tagsets.tagset import APERTIUM, MSD, SLOVENE_MSD, Reading, Tagset
 
 __all__ = [
-    "MsdTable",
     "Reading",
     "Readings",
     "Tagset",
-    "Universal",
     "detect_notation",
     "find_tagset",
     "invalid_tags",
