@@ -22,8 +22,8 @@ from lexforge.lexicon.induction import Induced, reuse_paradigms
 from lexforge.lexicon.source import DIX, Source
 from lexforge.project import Project
 from lexforge.store import Connection, lexemes, lexicons, merging, paradigms, settings, sources
+from lexforge.store.changes import Changes
 from lexforge.store.database import MissingStoreError
-from lexforge.store.merging import Changes
 from lexforge.store.sources import StoredSource
 
 

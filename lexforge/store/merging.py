@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
 from lexforge.lexicon import Lexeme, Lexicon
 from lexforge.lexicon.source import Source
 from lexforge.store import conflicts, lexemes, lineages, paradigms, schema, settings, sources
-from lexforge.store.conflicts import Conflict
+from lexforge.store.changes import Changes
 from lexforge.store.holdings import ANALYSE, Held, Use, held, namesakes, uses
 from lexforge.store.lexemes import NOT_WITHDRAWN, Origin, State
 from lexforge.store.reconciling import Reconciler
@@ -24,34 +23,13 @@ _DECIDED_HERE = NOT_WITHDRAWN & (
 )
 
 
-@dataclass
-class Changes:
-    """What an import did to the lexicon."""
-
-    added: list[Lexeme] = field(default_factory=list)
-    changed: list[Lexeme] = field(default_factory=list)  # as they are now
-    removed: list[Lexeme] = field(default_factory=list)
-    taken_upstream: list[Lexeme] = field(default_factory=list)  # added here, now in the source
-    still_retired: list[Lexeme] = field(default_factory=list)
-    already_known: list[Lexeme] = field(default_factory=list)  # another source has their forms
-    followers: list[Lexeme] = field(default_factory=list)  # added here, on a corrected paradigm
-    changed_paradigms: list[str] = field(default_factory=list)
-    renamed_paradigms: dict[str, str] = field(default_factory=dict)
-    abandoned_paradigms: list[str] = field(default_factory=list)  # with endings added here
-    changed_details: int = 0
-    conflicts: list[Conflict] = field(default_factory=list)
-
-
 def save(db: sa.Connection, source: Source, replacing: StoredSource | None) -> Changes:
     """Store a source, perhaps as the newer version of another."""
     revision = settings.next_revision(db, importing=True)
     source_id = sources.save_file(db, source, replacing)
     same_file = replacing is not None and replacing.checksum == source.checksum
     earlier = set(conflicts.waiting(db))
-    changes = Changes()
-    succeeded = save_paradigms(db, source, source_id, same_file=same_file)
-    changes.changed_paradigms, changes.renamed_paradigms = succeeded.changed, succeeded.renamed
-    changes.followers, changes.abandoned_paradigms = succeeded.followers, succeeded.abandoned
+    changes = save_paradigms(db, source, source_id, same_file=same_file)
     disputed = {id_ for each in conflicts.waiting(db) for id_ in each.ours + each.theirs}
 
     own, decided = held(db, _lexeme.source_id == source_id, NOT_WITHDRAWN), held(db, _DECIDED_HERE)

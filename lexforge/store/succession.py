@@ -7,7 +7,6 @@ table, those that the source does not list keep theirs, under a spare name.
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -17,6 +16,7 @@ from lexforge.lexicon.induction import free_name
 from lexforge.lexicon.retagging import Retagging
 from lexforge.lexicon.source import DIX, Source
 from lexforge.store import conflicts, lexemes, lineages, paradigms, schema, settings
+from lexforge.store.changes import Changes
 from lexforge.store.conflicts import Conflict, Side
 from lexforge.store.holdings import Held, held
 from lexforge.store.lexemes import NOT_WITHDRAWN, Origin, State
@@ -26,16 +26,7 @@ _table, _lexeme = schema.paradigms, schema.lexemes.c
 _IMPORTED = _lexeme.origin == Origin.IMPORTED.value
 
 
-class ParadigmChanges(NamedTuple):
-    changed: list[str]
-    renamed: dict[str, str]
-    followers: list[Lexeme]  # made here, and now with other forms
-    abandoned: list[str]  # given more endings here, and now gone, or the name of another table
-
-
-def save_paradigms(
-    db: sa.Connection, source: Source, source_id: int, *, same_file: bool
-) -> ParadigmChanges:
+def save_paradigms(db: sa.Connection, source: Source, source_id: int, same_file: bool) -> Changes:
     """Store the source's paradigms over those of the same name.
 
     With `same_file`, they differ only because another variety was chosen.
@@ -51,7 +42,8 @@ def save_paradigms(
     )
     moves = _moves(source, source_id, users)
     heirs = {x: y for x in (*changed, *dropped) if (y := _heir(old[x], source, moves[x], old))}
-    report = ParadigmChanges([name for name in changed if name in own], dict(heirs), [], [])
+    corrected = [name for name in changed if name in own]
+    report = Changes(changed_paradigms=corrected, renamed_paradigms=dict(heirs))
 
     # Retagged paradigms fare as their bases do, as if the source had them too.
     remade: dict[str, Paradigm] = {}
@@ -103,7 +95,7 @@ class _Succession:
     spares: dict[str, Paradigm]  # for each paradigm whose table changes, the old table
     followed: dict[str, bool]  # and whether that is a correction
     same_file: bool
-    changes: ParadigmChanges
+    changes: Changes
 
     def carry_over(self, each: Held, *, is_listed: bool) -> None:
         """Give a lexeme the new names, and report it if it is ours and a table of it changes."""
@@ -140,7 +132,7 @@ class _Succession:
             grown = Paradigm(name, derivation.applied(base))
             paradigms.update(self.db, grown, derivation if added else None)
         elif base or was_dropped:
-            self.changes.abandoned.append(extension.base)
+            self.changes.abandoned_paradigms.append(extension.base)
 
     def derive_again(
         self, name: str, derivation: Derivation, old: Paradigm, users: Collection[Held]
