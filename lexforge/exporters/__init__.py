@@ -1,7 +1,7 @@
 """Exporting: the table of formats, and the checks before any of them is written."""
 
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexforge.errors import LexforgeError, did_you_mean
@@ -26,7 +26,7 @@ _SPLICED = ("section", "author")
 
 
 class ExportFormat(NamedTuple):
-    module: str  # in lexforge; it has `write(project, path, options)`
+    writer: str  # "module:function" in lexforge; it takes `(project, path, options)`
     summary: str
     file_name: str  # a customary one
     options: tuple[str, ...] = (*_FIXED_TAGS, "tags")
@@ -35,72 +35,91 @@ class ExportFormat(NamedTuple):
 
 FORMATS = {
     "dix": ExportFormat(
-        "formats.dix.writing", "the Apertium dictionary, with every edit", "lexicon.dix", _SPLICED
+        "formats.dix.writing:write",
+        "the Apertium dictionary, with every edit",
+        "lexicon.dix",
+        _SPLICED,
     ),
     "diff": ExportFormat(
-        "formats.dix.diff", "those edits alone, for patch or git apply", "lexicon.diff", _SPLICED
+        "formats.dix.diff:write",
+        "those edits alone, for patch or git apply",
+        "lexicon.diff",
+        _SPLICED,
     ),
     "expanded": ExportFormat(
-        "formats.dix.expanded", "every form in lt-expand's notation", "expanded.txt", _UNTAGGED
+        "formats.dix.expanded:write",
+        "every form in lt-expand's notation",
+        "expanded.txt",
+        _UNTAGGED,
     ),
     "sloleks": ExportFormat(
-        "formats.sloleks.writing", "Sloleks 3 XML", "sloleks.xml", ("since", "mapping")
+        "formats.sloleks.writing:write", "Sloleks 3 XML", "sloleks.xml", ("since", "mapping")
     ),
-    "triples": ExportFormat("formats.tables.triples", "form, lemma and MSD", "triples.tsv"),
+    "triples": ExportFormat("formats.tables.writing:triples", "form, lemma and MSD", "triples.tsv"),
     "analyser": ExportFormat(
-        "formats.consumers.analyser",
+        "formats.consumers.analyser:write",
         "the compiled lexicon, for Python programs",
         "lexicon.analyser",
         ("language", "alt", "since"),
     ),
     "trie": ExportFormat(
-        "formats.consumers.trie", "a marisa trie from form to lemma and MSD", "lexicon.marisa"
+        "formats.consumers.trie:write", "a marisa trie from form to lemma and MSD", "lexicon.marisa"
     ),
     "hrlex": ExportFormat(
-        "formats.tables.hrlex",
+        "formats.tables.writing:hrlex",
         "the 8 columns of hrLex 1.3, with frequencies",
         "hrlex.tsv",
         _FIXED_TAGS,
     ),
     "reldi": ExportFormat(
-        "formats.consumers.reldi",
+        "formats.consumers.reldi:write",
         "a folder with the lexicons of the ReLDI tagger",
         "reldi",
         suffixes=RELDI_SUFFIXES,
     ),
     "classla": ExportFormat(
-        "formats.consumers.classla", "the inflectional lexicon of CLASSLA's tagger", "classla.tsv"
+        "formats.tables.writing:classla",
+        "the inflectional lexicon of CLASSLA's tagger",
+        "classla.tsv",
     ),
     "classla-lemmatizer": ExportFormat(
-        "formats.consumers.classla_lemmatizer",
+        "formats.tables.writing:classla_lemmatizer",
         "the external dictionary of CLASSLA",
         "classla-lemmas.tsv",
     ),
-    "udpipe": ExportFormat("formats.consumers.udpipe", "UDPipe's dictionary_file", "udpipe.tsv"),
+    "udpipe": ExportFormat(
+        "formats.tables.writing:udpipe", "UDPipe's dictionary_file", "udpipe.tsv"
+    ),
     "morphodita": ExportFormat(
-        "formats.consumers.morphodita", "MorphoDiTa's raw dictionary", "morphodita.tsv"
+        "formats.tables.writing:morphodita", "MorphoDiTa's raw dictionary", "morphodita.tsv"
     ),
     "spacy": ExportFormat(
-        "formats.consumers.spacy", "spaCy's lemma_lookup table", "lemma_lookup.json", _FIXED_TAGS
+        "formats.consumers.spacy:write",
+        "spaCy's lemma_lookup table",
+        "lemma_lookup.json",
+        _FIXED_TAGS,
     ),
     "unimorph": ExportFormat(
-        "formats.tables.unimorph", "lemma, form and UniMorph features", "unimorph.tsv", _FIXED_TAGS
+        "formats.tables.writing:unimorph",
+        "lemma, form and UniMorph features",
+        "unimorph.tsv",
+        _FIXED_TAGS,
     ),
     "wordlist": ExportFormat(
-        "formats.consumers.wordlist",
+        "formats.tables.writing:wordlist",
         "standard spellings, for a spell checker",
         "words.txt",
         _WORDS,
     ),
     "hunspell": ExportFormat(
-        "formats.consumers.hunspell",
+        "formats.consumers.hunspell:write",
         "PATH.aff and PATH.dic, for LibreOffice and Firefox",
         "hunspell",
         _WORDS,
         HUNSPELL_SUFFIXES,
     ),
     "segments": ExportFormat(
-        "segmentation.exporting", "lemmas cut into morphs", "segments.tsv", ()
+        "segmentation.exporting:write", "lemmas cut into morphs", "segments.tsv", ()
     ),
 }
 
@@ -135,8 +154,8 @@ def export(
     inputs = [Path(each) for each in (options.mapping, options.language) if each]
     targets = _files_of(FORMATS[name], project, Path(path), options)
     replaced = [x for x in targets if protect_sources(project, x, force=force, inputs=inputs)]
-    module = import_module(f"lexforge.{FORMATS[name].module}")
-    report: ExportReport = module.write(project, Path(path), options)
+    write = resolve_name(f"lexforge.{FORMATS[name].writer}")
+    report: ExportReport = write(project, Path(path), options)
     if replaced:  # What an export put there is no one else's work.
         with project.store.writing() as db:
             sources.mark_seen(db, sources.digests(replaced))

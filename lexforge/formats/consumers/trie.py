@@ -10,7 +10,7 @@ from lexforge.formats.consumers.marisa import TrieFile, joined_trie
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import writing
 from lexforge.formats.spool import Part
-from lexforge.formats.tables.triples import triples
+from lexforge.formats.tables.writing import rows_of_triples
 from lexforge.project import Project
 
 _SEPARATOR = b"\xff"  # a BytesTrie stores a key, this, and a value
@@ -18,7 +18,7 @@ MOST_KEYS_AT_ONCE = 10_000_000  # marisa needs over 120 bytes of memory for each
 
 
 def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
-    rows = triples(project, options)
+    rows = rows_of_triples(project, options)
     reading = pl.concat_str("lemma", "tag", separator="\t")
     with writing(path) as stream:
         spool = rows.spool()
