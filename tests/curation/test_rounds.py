@@ -14,7 +14,8 @@ from lexforge.curation.activity import read_log
 from lexforge.curation.adding import AlreadyExistsError, add_lexeme, draft_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import next_card
-from lexforge.curation.repairs import Start, save_table
+from lexforge.curation.edits import save_edit
+from lexforge.curation.repairs import Start, table_edit
 from lexforge.curation.rounds import run_round
 from lexforge.curation.verdicts import AlreadyDecidedError, Verdict, decide
 from lexforge.project import Project
@@ -69,7 +70,12 @@ def test_a_rejection_holds_in_any_case_but_a_name_leaves_the_noun_open(queued, i
 def test_flagged_forms_that_the_new_table_lacks_come_again(queued):
     flagged = Item("dron", "new", 2, (("dron", 1), ("dronovima", 1)))
     decide(queued, "ana", flagged, Verdict(Action.FLAG))
-    save_table(queued, "ana", Start(draft_lexeme(queued, "dron", like="prozor")), item=flagged)
+    save_edit(
+        queued,
+        "ana",
+        table_edit(queued, Start(draft_lexeme(queued, "dron", like="prozor"))),
+        flagged,
+    )
     add_text(queued, "s dronovima")
 
     run_round(queued)
