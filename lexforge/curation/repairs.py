@@ -11,7 +11,6 @@ from lexforge.curation.edits import (
     name_forms,
     new_decision,
     reinflection,
-    save_edit,
     with_rows_changed,
 )
 from lexforge.curation.verdicts import Verdict, record
@@ -77,10 +76,6 @@ def starts_for_card(card: Card, project: Project) -> list[Start]:
         suspects = [*suspects, *namesakes]
     changes = [start for each in dict.fromkeys(suspects) for start in starts_for(each, project)]
     return [*proposed, *changes]
-
-
-def save_table(project: Project, reviewer: str, start: Start, item: Item) -> Decision:
-    return save_edit(project, reviewer, table_edit(project, start), item)
 
 
 def table_edit(
