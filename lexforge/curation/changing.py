@@ -1,6 +1,7 @@
 """Editing by lemma, as the command line and scripts do."""
 
-from lexforge.curation.adding import describe, draft_lexeme
+from lexforge.curation.adding import describe
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.curation.edits import Edit, admission, reinflection, save_edit, with_rows_changed
 from lexforge.curation.repairs import typed_forms
 from lexforge.errors import LexforgeError

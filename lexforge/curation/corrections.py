@@ -4,8 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from lexforge.curation.adding import describe, homonym_drafts
+from lexforge.curation.adding import describe
 from lexforge.curation.cards import RANKED, Card
+from lexforge.curation.drafting import homonym_drafts
 from lexforge.curation.verdicts import candidates_of
 from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexeme, Lexicon

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from lexforge import progress
 from lexforge.counting import word_counts
-from lexforge.curation.adding import AlreadyExistsError, draft_lexeme
+from lexforge.curation.adding import AlreadyExistsError
 from lexforge.curation.cards import RANKED
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.curation.fitting import Fit, Fitter
 from lexforge.curation.rounds import with_examples
 from lexforge.curation.turns import in_turns

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from lexforge.curation.adding import checked_lemma
 from lexforge.curation.cards import Card
+from lexforge.curation.drafting import checked_lemma
 from lexforge.curation.edits import (
     Edit,
     name_forms,

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from corpora.tables import MAX_TITLE_ROWS, folded, samples, split
 from lexforge.curation.accounts import reviewer_name
-from lexforge.curation.adding import AlreadyExistsError, describe, draft_lexeme
+from lexforge.curation.adding import AlreadyExistsError, describe
 from lexforge.curation.bulk import waiting_items
 from lexforge.curation.cards import CARD_KINDS, SHOWN
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.curation.finding import check_among
 from lexforge.curation.turns import in_turns
 from lexforge.curation.verdicts import (

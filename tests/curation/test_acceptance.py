@@ -11,9 +11,9 @@ from lexforge.curation.acceptance import (
     proved_for_ticking,
 )
 from lexforge.curation.activity import read_log
-from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.bulk import best_of, waiting_items
 from lexforge.curation.cards import Pool, next_card
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.curation.sampling import Trial, assess
 from lexforge.curation.undoing import undo
 from lexforge.curation.verdicts import Verdict, decide, decide_many

@@ -3,9 +3,9 @@ import pytest
 from lexforge.curation import bulk
 from lexforge.curation.acceptance import prospect_of
 from lexforge.curation.activity import read_log
-from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.bulk import best_of, waiting_items
 from lexforge.curation.cards import next_card
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.undoing import undo
 from lexforge.curation.verdicts import Verdict, decide, decide_many

@@ -4,7 +4,7 @@ import lexforge
 from lexforge import LexforgeError, Project, add_lexeme, list_conflicts, merge, undo
 from lexforge.curation import repairs
 from lexforge.curation.activity import read_log
-from lexforge.curation.adding import draft_lexeme
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.curation.verdicts import Verdict, decide, verdicts_on
 from lexforge.formats.dix.writing import dix_bytes
 from lexforge.store.decisions import Action

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from lexforge.counting import add_corpus
-from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.browsing import history_of, search
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.repairs import (
     Start,

@@ -11,9 +11,10 @@ from lexforge import retire, undo
 from lexforge.counting import add_corpus
 from lexforge.curation import rounds
 from lexforge.curation.activity import read_log
-from lexforge.curation.adding import AlreadyExistsError, add_lexeme, draft_lexeme
+from lexforge.curation.adding import AlreadyExistsError, add_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import next_card
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.curation.edits import save_edit
 from lexforge.curation.repairs import Start, table_edit
 from lexforge.curation.rounds import run_round

@@ -9,7 +9,7 @@ import pytest
 import lexforge
 from lexforge import LexforgeError, Project, add_lexeme, list_conflicts, settle_conflicts, undo
 from lexforge.curation import repairs
-from lexforge.curation.adding import draft_lexeme
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.opinions import settle
 from lexforge.curation.verdicts import Verdict, decide

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from benchmarks.workbench import CHROMIUM, browsing, new_page
-from lexforge.curation.adding import draft_lexeme
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.ranking import Candidate, Prediction
 from lexforge.review.actions import QUIET_SECONDS
 from lexforge.store import queue

@@ -1,8 +1,8 @@
 import pytest
 
 from lexforge import Project, import_lexicon
-from lexforge.curation.adding import draft_lexeme
 from lexforge.curation.cards import Card, Option
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.errors import LexforgeError
 from lexforge.languages import find_language
 from lexforge.lexicon import Lexeme

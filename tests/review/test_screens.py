@@ -20,9 +20,10 @@ from lexforge import Project, export, import_lexicon
 from lexforge.counting import add_corpus
 from lexforge.curation.accounts import issue_secret, revoke
 from lexforge.curation.activity import overview, read_log
-from lexforge.curation.adding import add_lexeme, draft_lexeme
+from lexforge.curation.adding import add_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import next_card
+from lexforge.curation.drafting import draft_lexeme
 from lexforge.curation.edits import Edit, save_edit
 from lexforge.curation.opinions import set_twice_share
 from lexforge.curation.verdicts import Verdict, decide
