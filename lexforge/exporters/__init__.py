@@ -1,7 +1,7 @@
 """Exporting: the table of formats, and the checks before any of them is written."""
 
+from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexforge.errors import LexforgeError, did_you_mean
@@ -26,7 +26,7 @@ _SPLICED = ("section", "author")
 
 
 class ExportFormat(NamedTuple):
-    writer: str  # "module:function" in lexforge; it takes `(project, path, options)`
+    writer: str  # a module of lexforge with `write(project, path, options)`, or "module:function"
     summary: str
     file_name: str  # a customary one
     options: tuple[str, ...] = (*_FIXED_TAGS, "tags")
@@ -35,35 +35,29 @@ class ExportFormat(NamedTuple):
 
 FORMATS = {
     "dix": ExportFormat(
-        "formats.dix.writing:write",
-        "the Apertium dictionary, with every edit",
-        "lexicon.dix",
-        _SPLICED,
+        "formats.dix.writing", "the Apertium dictionary, with every edit", "lexicon.dix", _SPLICED
     ),
     "diff": ExportFormat(
-        "formats.dix.diff:write",
+        "formats.dix.writing:diff",
         "those edits alone, for patch or git apply",
         "lexicon.diff",
         _SPLICED,
     ),
     "expanded": ExportFormat(
-        "formats.dix.expanded:write",
-        "every form in lt-expand's notation",
-        "expanded.txt",
-        _UNTAGGED,
+        "formats.dix.expanded", "every form in lt-expand's notation", "expanded.txt", _UNTAGGED
     ),
     "sloleks": ExportFormat(
-        "formats.sloleks.writing:write", "Sloleks 3 XML", "sloleks.xml", ("since", "mapping")
+        "formats.sloleks.writing", "Sloleks 3 XML", "sloleks.xml", ("since", "mapping")
     ),
     "triples": ExportFormat("formats.tables.writing:triples", "form, lemma and MSD", "triples.tsv"),
     "analyser": ExportFormat(
-        "formats.consumers.analyser:write",
+        "formats.consumers.analyser",
         "the compiled lexicon, for Python programs",
         "lexicon.analyser",
         ("language", "alt", "since"),
     ),
     "trie": ExportFormat(
-        "formats.consumers.trie:write", "a marisa trie from form to lemma and MSD", "lexicon.marisa"
+        "formats.consumers.trie", "a marisa trie from form to lemma and MSD", "lexicon.marisa"
     ),
     "hrlex": ExportFormat(
         "formats.tables.writing:hrlex",
@@ -72,7 +66,7 @@ FORMATS = {
         _FIXED_TAGS,
     ),
     "reldi": ExportFormat(
-        "formats.consumers.reldi:write",
+        "formats.consumers.reldi",
         "a folder with the lexicons of the ReLDI tagger",
         "reldi",
         suffixes=RELDI_SUFFIXES,
@@ -94,10 +88,7 @@ FORMATS = {
         "formats.tables.writing:morphodita", "MorphoDiTa's raw dictionary", "morphodita.tsv"
     ),
     "spacy": ExportFormat(
-        "formats.consumers.spacy:write",
-        "spaCy's lemma_lookup table",
-        "lemma_lookup.json",
-        _FIXED_TAGS,
+        "formats.consumers.spacy", "spaCy's lemma_lookup table", "lemma_lookup.json", _FIXED_TAGS
     ),
     "unimorph": ExportFormat(
         "formats.tables.writing:unimorph",
@@ -112,14 +103,14 @@ FORMATS = {
         _WORDS,
     ),
     "hunspell": ExportFormat(
-        "formats.consumers.hunspell:write",
+        "formats.consumers.hunspell",
         "PATH.aff and PATH.dic, for LibreOffice and Firefox",
         "hunspell",
         _WORDS,
         HUNSPELL_SUFFIXES,
     ),
     "segments": ExportFormat(
-        "segmentation.exporting:write", "lemmas cut into morphs", "segments.tsv", ()
+        "segmentation.exporting", "lemmas cut into morphs", "segments.tsv", ()
     ),
 }
 
@@ -154,7 +145,8 @@ def export(
     inputs = [Path(each) for each in (options.mapping, options.language) if each]
     targets = _files_of(FORMATS[name], project, Path(path), options)
     replaced = [x for x in targets if protect_sources(project, x, force=force, inputs=inputs)]
-    write = resolve_name(f"lexforge.{FORMATS[name].writer}")
+    module, _, function = FORMATS[name].writer.partition(":")
+    write = getattr(import_module(f"lexforge.{module}"), function or "write")
     report: ExportReport = write(project, Path(path), options)
     if replaced:  # What an export put there is no one else's work.
         with project.store.writing() as db:

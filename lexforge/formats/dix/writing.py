@@ -5,6 +5,7 @@ from unicodedata import category
 
 import apertium_dix
 from apertium_dix import Splice, reader
+from lexforge.errors import LexforgeError
 from lexforge.formats.dix.entries import EntryWriter
 from lexforge.formats.dix.placing import splice_edits
 from lexforge.formats.dix.products import stored_excerpt
@@ -55,6 +56,15 @@ class DixState:
             return self.content
         return self.splice().content()
 
+    def patch(self) -> bytes:
+        """The diff as a file, in the dictionary's own encoding. `dix_diff` is only for reading."""
+        if not self.content:
+            raise LexforgeError(
+                "A diff needs an imported dix, and this store has none. For only the additions, "
+                "run: lexforge export triples --since DATE -o new.tsv"
+            )
+        return self.splice().patch(self.path)
+
     def splice(self) -> Splice:
         section, author = self.options.section or "", self.options.author or ""
         if self.content:
@@ -88,6 +98,13 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     return state.report()
 
 
+def diff(project: Project, path: Path, options: ExportOptions) -> ExportReport:
+    state = DixState(project, options)
+    with writing(path) as stream:
+        stream.write(state.patch())
+    return state.report()
+
+
 def dix_bytes(project: Project) -> bytes:
     """The dictionary as `export dix` writes it. With no edits, it is the imported bytes."""
     return DixState(project).edited_content()
@@ -96,9 +113,7 @@ def dix_bytes(project: Project) -> bytes:
 def dix_diff(project: Project) -> str:
     """The edits to the imported dictionary as a unified diff; "" with no edits or no dix."""
     state = DixState(project)
-    if state.content and state.edits.size:
-        return state.splice().diff(state.path)
-    return ""
+    return state.splice().diff(state.path) if state.content and state.edits.size else ""
 
 
 def _path_in_diff(imported: str, project: Project) -> str:

@@ -11,7 +11,6 @@ import streamlit as st
 from apertium_dix import DixError
 from apertium_dix.collector import collector_paused
 from lexforge.exporters import FORMATS, export
-from lexforge.formats.dix.diff import dix_patch
 from lexforge.formats.dix.writing import DixState
 from lexforge.project import Project
 from lexforge.review import actions, session
@@ -76,7 +75,7 @@ def show_diff(project: Project) -> None:
         st.text(obstacle)
     else:
         actions.download_button(
-            "Download the diff", lambda: dix_patch(DixState(project)), "lexforge.diff"
+            "Download the diff", lambda: DixState(project).patch(), "lexforge.diff"
         )
     show("diff", lines[:MOST_DIFF_LINES])
     if rest := lines[MOST_DIFF_LINES:]:
