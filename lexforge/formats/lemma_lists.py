@@ -12,7 +12,7 @@ from lexforge.errors import LexforgeError
 from lexforge.files.opening import as_our_errors, read_tables, read_toml
 from lexforge.files.typed import is_word, split_variants
 from lexforge.formats.records import Remarks
-from lexforge.formats.tables.unimorph_reading import unstressed
+from lexforge.formats.tables.unimorph import unstressed
 from lexforge.languages import Language
 from lexforge.lexicon.templates import shared_prefix
 from lexforge.tagsets.attributes import (

@@ -12,7 +12,7 @@ from lexforge.errors import LexforgeError
 from lexforge.files.opening import as_our_errors, decode_lines
 from lexforge.formats.inputs import Member
 from lexforge.formats.records import Record, Remarks, make_record
-from lexforge.formats.tables import unimorph_reading
+from lexforge.formats.tables import unimorph
 from lexforge.formats.tables.columns import FORM, ID, LEMMA, TAG
 from lexforge.formats.tables.delimited import ROW_NUMBER, NoLexiconError, read_rows
 from lexforge.languages import Language
@@ -64,7 +64,7 @@ def read_tables(
     (notation,) = notations
     rows = _typed(pl.concat(frames, how="diagonal"), remarks)
     if notation == UNIMORPH:
-        rows = unimorph_reading.as_written(rows, language.alphabet)
+        rows = unimorph.as_written(rows, language.alphabet)
     identity = (name for name in (FORM, LEMMA, TAG, ID, ROW_NUMBER) if name in rows.columns)
     if repeats := len(rows) - rows.select(identity).hash_rows().n_unique():
         remarks.warnings.append(f"Rows that repeat another, and were merged: {repeats:,}.")
