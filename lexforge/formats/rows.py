@@ -5,126 +5,32 @@ so memory does not grow with the number of rows.
 """
 
 import io
-import string
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 
 from lexforge import progress
 from lexforge.counting.scripts import in_script
+from lexforge.formats.endings import Endings, stems_of
 from lexforge.formats.options import ExportOptions, ExportReport
 from lexforge.formats.output import writing
 from lexforge.formats.selection import chosen_language, chosen_lexicon
 from lexforge.formats.spool import Spool
-from lexforge.formats.standard import post_generated_stems, standard_rows
-from lexforge.languages import Language
 from lexforge.languages.scripts import Transliterator
-from lexforge.lexicon import Lexicon, Row
 from lexforge.lexicon.model import word_class_of
 from lexforge.lexicon.templates import shared_prefix
 from lexforge.project import Project
 from lexforge.store.schema import batches
-from lexforge.tagsets import Reading, Tagset, find_tagset
-from lexforge.tagsets.attributes import EMPTY
-from lexforge.tagsets.tagset import APERTIUM, OTHER_TAGS, Target
+from lexforge.tagsets import Reading, find_tagset
+from lexforge.tagsets.tagset import APERTIUM, OTHER_TAGS
 
 ROWS_IN_A_BATCH = 250_000
 _STEMS = {"stem": pl.String, "lemma": pl.String, "start": pl.Int64, "end": pl.Int64}
-_PUNCTUATION = string.punctuation + "«»„“”‘’–—…"
 _BREAKS = ["\t", "\n", "\r", "\0"]
-
-
-class _Run(NamedTuple):
-    """Mapped endings that share a lemma: a stretch of `_Endings.forms` and `.tags`."""
-
-    start: int
-    end: int
-    target: Target  # any of them: all derive their lemma alike
-    cited_ending: str | None  # of the form that serves as the lemma, where a rule says so
-
-
-class _Mapped(NamedTuple):
-    runs: list[_Run]
-    skipped: Counter[str]  # rows, by reason
-    lost: Counter[str]  # rows, by feature
-
-
-class _Endings:
-    """Paradigms with their tags mapped, laid end to end."""
-
-    def __init__(
-        self, lexicon: Lexicon, tagset: Tagset, language: Language, analysis_only: bool
-    ) -> None:
-        self.forms: list[str] = []
-        self.tags: list[str] = []
-        self._lexicon, self._tagset, self._analysis_only = lexicon, tagset, analysis_only
-        self._language, self._is_dix = language, tagset.source == APERTIUM
-        self._post_generated = set() if analysis_only else post_generated_stems(_stems(lexicon))
-        self._tables: dict[Hashable, dict[str, list[Row]]] = {}
-        self._mapped: dict[Hashable, _Mapped] = {}
-        self._uses: Counter[Hashable] = Counter()
-
-    def runs(self, stem: Row, paradigm: str) -> Iterator[tuple[str, _Run]]:
-        """The lemmas that a stem gives, each with its endings."""
-        table_key = paradigm, stem.tag, stem.analysable, stem.generable
-        if (table := self._tables.get(table_key)) is None:
-            table = self._tables[table_key] = defaultdict(list)
-            bare = stem._replace(form="", lemma="")
-            for row in bare.join(self._lexicon.paradigm(paradigm).endings):
-                table[row.lemma].append(row)
-        keeps_all = self._analysis_only or (stem, paradigm) in self._post_generated
-        for lemma_ending, rows in table.items():
-            lemma = stem.lemma + lemma_ending
-            key = table_key, lemma_ending, self._tagset.kind_of(lemma), keeps_all
-            if key not in self._mapped:
-                self._mapped[key] = self._map(lemma, rows, keeps_all)
-            self._uses[key] += 1
-            for run in self._mapped[key].runs:
-                if run.cited_ending is None:
-                    yield self._tagset.lemma_of(run.target, lemma, partial(self._rows, lemma)), run
-                else:
-                    yield stem.form + run.cited_ending, run
-
-    def _rows(self, lemma: str) -> list[Row]:
-        """Where else the form that serves as a lemma may be: an edit can give it its own entry."""
-        split = (each for each in self._lexicon.lookup(lemma) if each.entries[1:])
-        return [row for each in split for row in self._lexicon.inflect(each)]
-
-    def total(self, counts: Callable[[_Mapped], Counter[str]]) -> Counter[str]:
-        """Counts of endings, summed over all stems."""
-        total: Counter[str] = Counter()
-        for key, uses in self._uses.items():
-            total.update({name: n * uses for name, n in counts(self._mapped[key]).items()})
-        return total
-
-    def _map(self, lemma: str, rows: list[Row], keeps_all: bool) -> _Mapped:
-        by_lemma_rule: dict[str, dict[tuple[str, str], Target]] = defaultdict(dict)
-        skipped: Counter[str] = Counter()
-        lost: Counter[str] = Counter()
-        wanted = {*rows} if keeps_all else standard_rows(rows, self._language, is_dix=self._is_dix)
-        for row in rows:
-            targets, reason, features = self._tagset.outcome(lemma, row.tag)
-            if row not in wanted:
-                skipped["analysis-only forms (--analysis-only keeps them)"] += 1
-            elif not targets:
-                skipped[reason] += 1
-            else:
-                lost.update(features)
-                for target in targets:
-                    by_lemma_rule[target.lemma][row.form, target.tag] = target
-        runs = []
-        for cells in by_lemma_rule.values():
-            target, start = next(iter(cells.values())), len(self.forms)
-            self.forms += (form for form, _ in cells)
-            self.tags += (tag or EMPTY for _, tag in cells)
-            cited = target.cited_cell and self._tagset.form_of(target.cited_cell, lemma, rows)
-            runs.append(_Run(start, len(self.forms), target, cited))
-        return _Mapped(runs, skipped, lost)
 
 
 class Rows:
@@ -150,14 +56,14 @@ class Rows:
         self.lexicon = chosen_lexicon(project, options)
         if options.analysis_only is not None:
             analysis_only = options.analysis_only
-        endings = _Endings(self.lexicon, self.tagset, self.language, analysis_only)
+        endings = Endings(self.lexicon, self.tagset, self.language, analysis_only)
         stems = (
             (stem.form, lemma, run.start, run.end)
-            for stem, paradigm in _stems(self.lexicon)
+            for stem, paradigm in stems_of(self.lexicon)
             for lemma, run in endings.runs(stem, paradigm)
         )
         frames = (pl.DataFrame(some, _STEMS, orient="row") for some in chain([[]], batches(stems)))
-        self._stems = pl.concat(frames, rechunk=True).sort("lemma", maintain_order=True)
+        self.stems_of = pl.concat(frames, rechunk=True).sort("lemma", maintain_order=True)
         self._forms = pl.Series(endings.forms, dtype=pl.String)
         self._tags = pl.Series(endings.tags, dtype=pl.Enum(sorted(set(endings.tags))))
         self.warnings: list[str] = []
@@ -172,7 +78,7 @@ class Rows:
 
     def batches(self, weights: pl.DataFrame | None = None) -> Iterator[pl.DataFrame]:
         """All rows, by lemma in the order of its bytes, or by falling `weight` of the `lemma`."""
-        stems = self._stems
+        stems = self.stems_of
         if weights is not None:
             stems = stems.join(weights, on="lemma", how="left", maintain_order="left")
             stems = stems.sort(pl.col("weight").fill_null(0), descending=True, maintain_order=True)
@@ -187,7 +93,7 @@ class Rows:
     def tables(self) -> Iterator[tuple[str, tuple[str, ...]]]:
         """The forms alone, as stems with their distinct endings, in the script to be written."""
         endings_of = cache(lambda start, end: tuple(dict.fromkeys(self._forms[start:end])))
-        for stem, start, end in self._stems.drop("lemma").unique(maintain_order=True).iter_rows():
+        for stem, start, end in self.stems_of.drop("lemma").unique(maintain_order=True).iter_rows():
             endings = endings_of(start, end)
             if self._script:  # a digraph may span the cut
                 stem = shared_prefix(forms := [self._script(stem + each) for each in endings])
@@ -304,13 +210,3 @@ def _without(batch: pl.DataFrame, unfit: pl.Expr, why: str, counts: Counter[str]
     kept = batch.filter(~unfit)
     counts[why] += len(batch) - len(kept)
     return kept
-
-
-def _stems(lexicon: Lexicon) -> Iterator[tuple[Row, str]]:
-    """Each stem with its paradigm. Of the open sets of words, only punctuation can be listed."""
-    for stem in lexicon.stems():
-        yield stem.row, stem.paradigm
-    patterns = Lexicon([], {}, lexicon.patterns)
-    for mark in _PUNCTUATION:
-        for analysis in patterns.analyze(mark):
-            yield Row(analysis.form, analysis.lemma, analysis.tag), ""
