@@ -13,7 +13,7 @@ from lexforge.errors import first_few
 from lexforge.files.sheets import printable
 
 if TYPE_CHECKING:
-    from lexforge.importers import ImportReport
+    from lexforge.importers.storing import ImportReport
 
 app = typer.Typer()
 

@@ -38,7 +38,7 @@ FORMATS = {
         "formats.dix.writing", "the Apertium dictionary, with every edit", "lexicon.dix", _SPLICED
     ),
     "diff": ExportFormat(
-        "formats.dix.writing:diff",
+        "formats.dix.writing:write_diff",
         "those edits alone, for patch or git apply",
         "lexicon.diff",
         _SPLICED,

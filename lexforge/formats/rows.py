@@ -63,7 +63,7 @@ class Rows:
             for lemma, run in endings.runs(stem, paradigm)
         )
         frames = (pl.DataFrame(some, _STEMS, orient="row") for some in chain([[]], batches(stems)))
-        self.stems_of = pl.concat(frames, rechunk=True).sort("lemma", maintain_order=True)
+        self._stems = pl.concat(frames, rechunk=True).sort("lemma", maintain_order=True)
         self._forms = pl.Series(endings.forms, dtype=pl.String)
         self._tags = pl.Series(endings.tags, dtype=pl.Enum(sorted(set(endings.tags))))
         self.warnings: list[str] = []
@@ -78,7 +78,7 @@ class Rows:
 
     def batches(self, weights: pl.DataFrame | None = None) -> Iterator[pl.DataFrame]:
         """All rows, by lemma in the order of its bytes, or by falling `weight` of the `lemma`."""
-        stems = self.stems_of
+        stems = self._stems
         if weights is not None:
             stems = stems.join(weights, on="lemma", how="left", maintain_order="left")
             stems = stems.sort(pl.col("weight").fill_null(0), descending=True, maintain_order=True)
@@ -93,7 +93,7 @@ class Rows:
     def tables(self) -> Iterator[tuple[str, tuple[str, ...]]]:
         """The forms alone, as stems with their distinct endings, in the script to be written."""
         endings_of = cache(lambda start, end: tuple(dict.fromkeys(self._forms[start:end])))
-        for stem, start, end in self.stems_of.drop("lemma").unique(maintain_order=True).iter_rows():
+        for stem, start, end in self._stems.drop("lemma").unique(maintain_order=True).iter_rows():
             endings = endings_of(start, end)
             if self._script:  # a digraph may span the cut
                 stem = shared_prefix(forms := [self._script(stem + each) for each in endings])

@@ -98,7 +98,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     return state.report()
 
 
-def diff(project: Project, path: Path, options: ExportOptions) -> ExportReport:
+def write_diff(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     state = DixState(project, options)
     with writing(path) as stream:
         stream.write(state.patch())
