@@ -57,7 +57,7 @@ def explain(
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Say why each word is unknown: a new word, a name, a typo, a broken entry..."""
-    from lexforge.discovery.unknown import explanations
+    from lexforge.discovery.explaining import explanations
 
     project = open_project(context)
     found = explanations(project, streamed_words(words, encoding))
