@@ -19,7 +19,7 @@ from lexforge.discovery.misfits import Misfit, Misfits
 from lexforge.discovery.missing_forms import MissingForm
 from lexforge.discovery.series import Series
 from lexforge.discovery.strays import Contained, find_contained, with_stray_endings
-from lexforge.discovery.triage import Triage, Usage
+from lexforge.discovery.unknown import triage_of, usages_in
 from lexforge.discovery.vocabulary import Vocabulary
 from lexforge.errors import first_few
 from lexforge.languages.lookalikes import in_one_script, script_of
@@ -113,9 +113,8 @@ def dismiss(project: Project, reviewer: str, finding: Finding) -> Decision:
 
 def _findings(project: Project, lexicon: Lexicon) -> Iterator[Finding]:
     vocabulary = Vocabulary(word_counts(project), lexicon)
-    triage = Triage(vocabulary, project.excluded_lexicon(), project.language)
-    words = vocabulary.unknown_spellings.head(_WORDS_SEARCHED).select("form", *Usage._fields)
-    usages = {form: Usage(*usage) for form, *usage in words.iter_rows()}
+    triage = triage_of(project, vocabulary)
+    usages = usages_in(vocabulary.unknown_spellings.head(_WORDS_SEARCHED))
     kinds = {word: diagnosis.kind for word, (_, diagnosis) in triage.diagnoses(usages).items()}
     unknown = {word: each.count for word, each in usages.items() if kinds[word] not in _EXPLAINED}
     attestation = Attestation(vocabulary, triage.inflections)

@@ -10,11 +10,11 @@ from lexforge.discovery.kinds import Diagnosis, Kind
 from lexforge.discovery.triage import Triage, Usage
 from lexforge.discovery.unknown import (
     UnknownWord,
-    _compound,
-    _in_any_case,
-    _record,
-    _triage,
-    _usages,
+    as_compound,
+    diagnosed,
+    in_any_case,
+    triage_of,
+    usages_in,
 )
 from lexforge.discovery.vocabulary import Vocabulary, merge_cases
 from lexforge.files.batches import growing_batches
@@ -58,7 +58,7 @@ class _Explainer:
                     diagnosis = diagnosis._replace(
                         reason=f"of its pieces, {text}: {diagnosis.reason}"
                     )
-            yield _record(word, usage, diagnosis)
+            yield diagnosed(word, usage, diagnosis)
 
     def _judged(self, forms: Sequence[str]) -> dict[str, tuple[Usage, Diagnosis]]:
         if not forms:
@@ -75,7 +75,7 @@ class _Explainer:
 
     def _counted(self, counts: pl.DataFrame, forms: Sequence[str]) -> dict[str, tuple[str, Usage]]:
         """By lower case, the usual spelling of these words and their use in any case."""
-        usages = _usages(merge_cases(_in_any_case(counts, forms, self._lexicon)))
+        usages = usages_in(merge_cases(in_any_case(counts, forms, self._lexicon)))
         return {self._lower(form): (form, usage) for form, usage in usages.items()}
 
     # Only unknown words need these, which read the whole lexicon.
@@ -85,7 +85,7 @@ class _Explainer:
 
     @cached_property
     def _triage(self) -> Triage:
-        return _triage(self._project, self._vocabulary)
+        return triage_of(self._project, self._vocabulary)
 
 
 def _telling_piece(word: str, pieces: Sequence[Piece]) -> Piece:
@@ -97,7 +97,7 @@ def _telling_piece(word: str, pieces: Sequence[Piece]) -> Piece:
 def _known(word: str, pieces: Sequence[Piece], lexicon: Lexicon) -> Diagnosis:
     if pieces[1:]:
         return Diagnosis(Kind.KNOWN, f"known words: {' + '.join(text for text, _ in pieces)}")
-    if diagnosis := _compound(pieces[0].text, lexicon):
+    if diagnosis := as_compound(pieces[0].text, lexicon):
         return diagnosis
     lemmas = ", ".join(dict.fromkeys(analysis.lemma for analysis in lexicon.analyze(word)))
     return Diagnosis(Kind.KNOWN, f"a form of {lemmas}")

@@ -73,7 +73,7 @@ def unknown_words(
         spellings += [vocabulary.compounds()] * (kind == Kind.COMPOUND or (noise and not kind))
         chosen = pl.concat(spellings)
         if among is not None:
-            chosen = _in_any_case(chosen, among, vocabulary.lexicon)
+            chosen = in_any_case(chosen, among, vocabulary.lexicon)
         for word in _triaged(project, vocabulary, chosen, top):
             if word.kind == kind if kind else noise or word.kind not in NOISE:
                 listed.append(word)
@@ -84,14 +84,14 @@ def unknown_words(
     return UnknownWords(*vocabulary.coverage, listed, set_aside)
 
 
-def _in_any_case(counts: pl.DataFrame, forms: Iterable[str], lexicon: Lexicon) -> pl.DataFrame:
+def in_any_case(counts: pl.DataFrame, forms: Iterable[str], lexicon: Lexicon) -> pl.DataFrame:
     """The rows of these words, each with its lower case as `key`."""
     wanted = pl.Series(map(lexicon.spelling.lower, forms), dtype=pl.String).implode()
     keyed = counts.with_columns(key=lexicon.spelling.lower_column(pl.col("form")))
     return keyed.filter(pl.col("key").is_in(wanted))
 
 
-def _compound(word: str, lexicon: Lexicon) -> Diagnosis | None:
+def as_compound(word: str, lexicon: Lexicon) -> Diagnosis | None:
     parts = lexicon.compound(word)
     return Diagnosis(Kind.COMPOUND, "made of known words", "+".join(parts)) if parts else None
 
@@ -102,30 +102,30 @@ def _triaged(
     """Triage in growing batches, so that a short list costs little."""
     if spellings.is_empty():
         return
-    triage, compounds = _triage(project, vocabulary), set(spellings.filter("is_compound")["form"])
+    triage, compounds = triage_of(project, vocabulary), set(spellings.filter("is_compound")["form"])
     for batch in vocabulary.ranked_batches(
         spellings, top and top + max(_NOISE_ALLOWANCE, top // 2)
     ):
-        usages = _usages(batch)
+        usages = usages_in(batch)
         diagnoses = triage.diagnoses(
             {form: x for form, x in usages.items() if form not in compounds}
         )
         for form, usage in usages.items():
             if form in diagnoses:
-                yield _record(diagnoses[form][0], usage, diagnoses[form][1])
-            elif diagnosis := _compound(form, vocabulary.lexicon):
-                yield _record(form, usage, diagnosis)
+                yield diagnosed(diagnoses[form][0], usage, diagnoses[form][1])
+            elif diagnosis := as_compound(form, vocabulary.lexicon):
+                yield diagnosed(form, usage, diagnosis)
 
 
-def _triage(project: Project, vocabulary: Vocabulary) -> Triage:
+def triage_of(project: Project, vocabulary: Vocabulary) -> Triage:
     return Triage(vocabulary, project.excluded_lexicon(), project.language)
 
 
-def _usages(words: pl.DataFrame) -> dict[str, Usage]:
+def usages_in(words: pl.DataFrame) -> dict[str, Usage]:
     return {form: Usage(*usage) for form, *usage in words.select("form", *Usage._fields).rows()}
 
 
-def _record(form: str, usage: Usage, diagnosis: Diagnosis) -> UnknownWord:
+def diagnosed(form: str, usage: Usage, diagnosis: Diagnosis) -> UnknownWord:
     return UnknownWord(
         form, usage.count, usage.spread, diagnosis.kind, diagnosis.suggestion, diagnosis.reason
     )
