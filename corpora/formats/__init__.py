@@ -38,6 +38,7 @@ from corpora.formats import (
 )
 from corpora.options import Options
 from corpora.streams import Stream, open_stream
+from corpora.tables import MAX_TITLE_ROWS
 from corpora.unpacking import check_text
 from corpora.workbooks import may_be_workbook, read_sheets
 
@@ -74,9 +75,17 @@ class _Workbook:
 
     def read(self, stream: Stream) -> Iterator[pl.DataFrame | bytes]:
         options = replace(stream.options, encoding="utf-8")
-        for name, lines in read_sheets(stream.read, stream.name):
-            sheet = Stream(name, BytesIO("\n".join(lines).encode()), options)
-            yield from FORMATS[format_of(sheet)].read(sheet)
+        sheets = [
+            Stream(name, BytesIO("\n".join(lines).encode()), options)
+            for name, lines in read_sheets(stream.read, stream.name)
+        ]
+        formats = list(map(format_of, sheets))
+        for sheet, name in zip(sheets, formats, strict=True):
+            is_short = len(sheet.head_lines) <= MAX_TITLE_ROWS
+            if name == "text" and is_short and {*formats} != {"text"}:
+                stream.remarks.append(f"{sheet.name} was passed over as notes")
+                continue
+            yield from FORMATS[name].read(sheet)
             stream.remarks += sheet.remarks
 
 

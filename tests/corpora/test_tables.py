@@ -63,6 +63,7 @@ def report(tmp_path):
         "je,12,345\nkuće,30\n",
         "word,count\nje,12,345\nkuće,0,030\n",
         'word,count\n",9\nje,12345\nkuće,30\n',
+        workbook(about=[["Exported in May"], ["by Ana"]], a=[["je", 12345], ["kuće", 30]]),
         open_document(["word", "count"], ["je", 12345], ["kuće", 30]),
         workbook(a=[["Counts"], [], ["Word", "Count"], ["je", 12345.0]], b=[["kuće", 30]]),
     ],
