@@ -187,7 +187,7 @@ def _read_rows(path: Path, encoding: str) -> Iterator[_Row]:
             with as_our_errors():
                 rows = list(split(lines, delimiter, name))
             for number, row in enumerate(rows[at + 1 :], at + 2):
-                texts = (unguarded(cell.strip()) for cell in row)
+                texts = (unguarded(" ".join(cell.split())) for cell in row)
                 cells = dict(zip(headers[at], texts, strict=False))
                 form, verdict = cells.get("form", ""), cells.get("verdict", "")
                 shown = {n: cells[key] for n in NUMBERS if (key := f"candidate{n}") in cells}
@@ -227,7 +227,7 @@ def _open_item(db: Connection, row: _Row, lexicon: Lexicon) -> Item:
 
 
 def _verdict(project: Project, db: Connection, row: _Row, item: Item) -> Verdict:
-    typed = re.sub(r"[.,]0*$", "", " ".join(row.verdict.split()))
+    typed = re.sub(r"[.,]0*$", "", row.verdict)
     for name, verdict in VERDICTS.items():
         if typed.lower() in (name, verdict.detail):
             return verdict

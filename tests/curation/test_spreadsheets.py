@@ -62,6 +62,13 @@ def test_a_number_means_the_candidate_that_the_sheet_showed(queued, item):
     assert "ana has already decided" in decide_sheet(queued, "a.xlsx", "ana").stale[0]
 
 
+def test_spaces_that_were_made_unbreakable_change_no_candidate(queued, item):
+    write_sheet(queued, [item("lajka")], sheet := Path("cards.tsv"))
+    text = sheet.read_text("utf-8").replace("lajka\t\t", "lajka\t1\t")
+    sheet.write_text(text.replace(" ", "\N{NO-BREAK SPACE}"), "utf-8")
+    assert [each.rank for each in decide_sheet(queued, sheet, "ana").decided] == [1]
+
+
 def test_rows_that_cannot_be_followed_change_nothing(queued):
     rows = "lajka;1\nlajka;typo\ngugla;like prozor\npodcasta;tpyo\nepizode;\nlozinku;2,0\n"
     Path("a.csv").write_text(f"\ufeffForm;Verdict\n{rows}", "utf-8")
