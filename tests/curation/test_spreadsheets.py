@@ -69,6 +69,13 @@ def test_spaces_that_were_made_unbreakable_change_no_candidate(queued, item):
     assert [each.rank for each in decide_sheet(queued, sheet, "ana").decided] == [1]
 
 
+def test_no_break_spaces_in_a_sheet_change_nothing(queued):
+    write_sheet(queued, queued_items(queued, top=1), sheet := Path("cards.csv"))
+    filled = sheet.read_text("utf-8").replace(',"",', ',"1",', 1)
+    sheet.write_text(filled.replace(" (", "\xa0("), "utf-8")
+    assert [each.rank for each in decide_sheet(queued, sheet, "ana").decided] == [1]
+
+
 def test_rows_that_cannot_be_followed_change_nothing(queued):
     rows = "lajka;1\nlajka;typo\ngugla;like prozor\npodcasta;tpyo\nepizode;\nlozinku;2,0\n"
     Path("a.csv").write_text(f"\ufeffForm;Verdict\n{rows}", "utf-8")
