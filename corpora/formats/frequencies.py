@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from corpora.formats.structures import TAG
+from corpora.formats.structures import is_tag
 from corpora.streams import Stream
 from corpora.tables import Sample, column_name, headings_of, kinship, role_of, samples
 
 THOUSANDS = r"^[1-9]\d{0,2}(?:[.,' \xa0\u202f]\d{3})+$"
 PROSE = re.compile(r"\w[,.]? \w+[,.]? \w")
+_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"-?\d+(?:[.,' \xa0\u202f]\d+)*(?:[eE][+-]?\d+)?")
 _WHOLE = re.compile(rf"\d+(?:[.,]0+)?|[\d.]+[eE]\+?\d+|{THOUSANDS}")
 _PADDING = ' "\xa0\t\r,;|'
@@ -35,7 +36,7 @@ class _List(NamedTuple):
 
 def recognises(stream: Stream) -> bool:
     # The tokens of CLASSLA-web's vertical files are numbered, and so look counted.
-    has_tags = any(re.match(TAG, line) for line in stream.head_lines)
+    has_tags = any(map(is_tag, stream.head_lines))
     return not has_tags and _find_list(stream, strict=True) is not None
 
 
@@ -115,7 +116,7 @@ def _find_list(stream: Stream, *, strict: bool) -> _List | None:
     """If `strict`, only where nearly all lines agree."""
     # A list that a script wrote may have a row for the quotation mark.
     lines = [each for each in stream.head_lines if each[0] != "#" and each.count('"') % 2 == 0]
-    with_digits = sum(1 for line in lines if len(line) < 300 and re.search(r"\d", line))
+    with_digits = sum(1 for line in lines if len(line) < 300 and _DIGIT.search(line))
     if strict and with_digits * 3 < len(lines):
         return None
     for sample in samples(lines):

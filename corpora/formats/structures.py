@@ -1,5 +1,7 @@
 """The documents and paragraphs of vertical and prevertical files, and their attributes."""
 
+import re
+
 import polars as pl
 
 from corpora.formats.records import host
@@ -8,6 +10,10 @@ from corpora.formats.records import host
 TAG = r'^<(?:[/?!]?[A-Za-z_][\w.:-]*(?:/| [^\t]*| .*"/?)?|!--[^\t]*)>\s*$'
 _DOCUMENT = r"^</?(?:doc|text|speech|article)[ >]"
 _PARAGRAPH = r"^<p[ >]"
+
+
+def is_tag(line: str) -> bool:
+    return line.startswith("<") and bool(re.match(TAG, line))
 
 
 class Structures:

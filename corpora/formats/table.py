@@ -22,7 +22,7 @@ from corpora.tables import (
     split,
 )
 
-_SAMPLED_LINES = 200
+_SAMPLED_LINES, _GLANCED_LINES = 200, 50
 _TITLE_ROWS = 5
 _KEYS_BY_CHANCE = 10  # so many single words do not stand beside commas in prose
 _UNEVEN = "rows with more or fewer cells than the header"
@@ -37,7 +37,7 @@ class _Table(NamedTuple):
 
 
 def recognises(stream: Stream) -> bool:
-    if (table := _find_table(stream)) is None:
+    if _is_plainly_none(stream) or (table := _find_table(stream)) is None:
         return False
     if table.names_its_text:
         return True
@@ -70,6 +70,25 @@ def read(stream: Stream) -> Iterator[pl.DataFrame]:
         yield paragraphs(pl.DataFrame(cells, dict.fromkeys(cells, pl.String)))
         if uneven := len(batch) - len(even):
             yield pl.DataFrame({"text": [""] * uneven, "skipped": _UNEVEN})
+
+
+def _is_plainly_none(stream: Stream) -> bool:
+    """Whether the first lines have no header, and too many uneven rows for the rest to outweigh.
+
+    Every file of running text comes here, and parsing all its head takes longer than counting it.
+    """
+    lines = stream.head_lines[:_GLANCED_LINES]
+    headings = {name.lower() for name in text_fields(stream)}
+    most_uneven = 0.1 * len(stream.head_lines) + _TITLE_ROWS + 1
+    for delimiter in DELIMITERS.replace(" ", ""):
+        if any(delimiter in line for line in lines):
+            rows = list(split(lines, delimiter, stream.name, strict=False))
+            even = max(Counter(len(row) for row in rows if row[1:]).values(), default=0)
+            if len(rows) - even <= most_uneven or any(
+                cell.strip().lower() in headings for row in rows for cell in row
+            ):
+                return False
+    return len(lines) == _GLANCED_LINES
 
 
 def _find_table(stream: Stream) -> _Table | None:

@@ -4,18 +4,20 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from corpora.formats.structures import TAG, Structures
+from corpora.formats.structures import Structures, is_tag
 from corpora.streams import CHUNK, LINE_ENDS, Stream, cut_out, split_lines
 
 _ENDS = (b"</s>\n", b"</s>\r\n", b"\n\n", *LINE_ENDS)
 _BLOCKS_AHEAD = 2
 _PIECE_BYTES = 1 << 20
+_PIECES_DESCRIBED = 30
 _SENTENCE_END = re.compile(rb"</s>\n|\n\n|\Z")
 _PADDED_TAG = re.compile(rb">[ \t]+\n")
 _NEWLINE = ord("\n")
@@ -27,9 +29,9 @@ class _Lines(NamedTuple):
 
 
 def recognises(stream: Stream) -> bool:
-    rows = [line.split("\t") for line in stream.head_lines if not re.match(TAG, line)]
+    rows = [line.split("\t") for line in stream.head_lines if not is_tag(line)]
     # A line that starts with a tab is indented text.
-    if not _nearly_all([len(row[0].split()) == 1 for row in rows]):
+    if not _nearly_all([len(row[0].split(maxsplit=1)) == 1 for row in rows]):
         return False
     if has_sentences(stream):
         return True
@@ -49,33 +51,41 @@ def read(stream: Stream) -> Iterator[pl.DataFrame]:
     widest = max((line.count("\t") + 1 for line in stream.head_lines), default=column)
     if column > widest:
         raise stream.error(f"there is no column {column}, only {widest}. Choose with --column.")
-    structures = Structures()
+    structures, parsed = Structures(), _parsed(stream, column)
+    # Describing has a cost for each call, and a block of annotated tokens holds little text.
+    while pieces := list(islice(parsed, _PIECES_DESCRIBED)):
+        sentences, tags = map(_table, zip(*pieces, strict=True))
+        yield structures.describe(sentences.rename({"line": "text"}), tags)
+
+
+def _parsed(stream: Stream, column: int) -> Iterator[tuple[_Lines, _Lines]]:
+    """The sentences and the tags of each piece of the file."""
     with ThreadPoolExecutor(_BLOCKS_AHEAD) as threads:
-        ahead: deque[Future[tuple[pl.DataFrame, pl.DataFrame]]] = deque()
+        ahead: deque[Future[list[tuple[_Lines, _Lines]]]] = deque()
+        first_row = 0
         for block in stream.blocks(_ENDS):
-            ahead.append(threads.submit(_sentences_and_tags, block, column))
+            ahead.append(threads.submit(_parse_block, block, first_row, column))
+            first_row += len(block) + 1
             if len(ahead) > _BLOCKS_AHEAD:
-                yield structures.describe(*ahead.popleft().result())
+                yield from ahead.popleft().result()
         for task in ahead:
-            yield structures.describe(*task.result())
+            yield from task.result()
 
 
 def _nearly_all(truths: list[bool]) -> bool:
     return sum(truths) >= max(1, 0.9 * len(truths))
 
 
-def _sentences_and_tags(block: bytes, column: int) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The `row` and `text` of a block's sentences, and the `row` and `line` of its tags."""
+def _parse_block(block: bytes, first_row: int, column: int) -> list[tuple[_Lines, _Lines]]:
     if b"\r" in block:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     found, start = [], 0
     while start < len(block):
         # In pieces, so that the arrays stay in the processor's cache.
         end = next(_SENTENCE_END.finditer(block, start + _PIECE_BYTES)).end()
-        found.append(_parse(memoryview(block)[start:end], start, column))
+        found.append(_parse(memoryview(block)[start:end], first_row + start, column))
         start = end
-    sentences, tags = zip(*found, strict=True)
-    return _table(sentences).rename({"line": "text"}), _table(tags)
+    return found
 
 
 def _table(pieces: Sequence[_Lines]) -> pl.DataFrame:
@@ -97,7 +107,7 @@ def _parse(piece: memoryview, first_row: int, column: int) -> tuple[_Lines, _Lin
     first_bytes = data.take(starts)
     odd = np.flatnonzero((first_bytes == ord("<")) | (first_bytes == _NEWLINE))
     last_bytes = data[ends[odd] - 1]
-    if np.isin(last_bytes, list(b" \t")).any() and _PADDED_TAG.search(text):
+    if ((last_bytes == ord(" ")) | (last_bytes == ord("\t"))).any() and _PADDED_TAG.search(text):
         return _parse(memoryview(_PADDED_TAG.sub(b">\n", text[1:-CHUNK])), first_row, column)
     has_tabs = newlines[odd + 1] - newlines[odd] > 1
     is_closed = (last_bytes == ord(">")) & (~has_tabs | (data[ends[odd] - 2] == ord('"')))
