@@ -16,4 +16,5 @@ from .tally import COUNTS as COUNTS
 from .tally import MAX_SPREAD as MAX_SPREAD
 from .tally import by_frequency as by_frequency
 from .tally import merge as merge
+from .tally import of_files as of_files
 from .tally import with_spread as with_spread

@@ -15,7 +15,7 @@ from corpora.options import Options
 from corpora.passages import Passages, Text, joined
 from corpora.spelling import LINE_BREAK, Spelling, has_capitals_of
 from corpora.streams import open_stream
-from corpora.strings import RunningTotal, Tokens
+from corpora.strings import Numbering, Tokens
 from corpora.tokens import plain_words, split_words
 
 Cut = Callable[[pl.DataFrame], pl.DataFrame]
@@ -101,13 +101,14 @@ def _occurrences(
 ) -> Iterator[tuple[Text, pl.DataFrame]]:
     """Each block, with the places of the forms that are still `wanted` when it is read."""
     for options, alike in groupby(files, key=lambda file: file[1]):
-        met = RunningTotal()
+        met = Numbering()
         holders = pl.DataFrame(schema={"hash": pl.UInt64, "wanted": pl.String})
         for text in _blocks((path for path, _ in alike), options):
             if met.is_full():
-                met, holders = RunningTotal(), holders.clear()
+                met, holders = Numbering(), holders.clear()
             tokens = Tokens.of(text.content, np.zeros(1, np.int64), np.zeros(1, np.uint64))
-            words = cut(split_words(tokens.strings(met.add(tokens.counted())), options.spelling))
+            _, new = met.add(tokens.counted().strings)
+            words = cut(split_words(tokens.strings(new), options.spelling))
             held = uses_of(words, wanted, spelling or options.spelling).select("hash", "wanted")
             holders = pl.concat([holders, held.unique()]).filter(pl.col("wanted").is_in(wanted))
             places = tokens.find(holders["hash"].to_numpy()).cast({"start": pl.Int64})

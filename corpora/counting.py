@@ -1,4 +1,4 @@
-"""Counting files: each whole or not at all, and small ones together."""
+"""Counting files: what came of each, and the words of all."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -10,11 +10,11 @@ from corpora.errors import CorpusError
 from corpora.options import Options
 from corpora.passages import Passages
 from corpora.streams import is_rereadable, open_stream
-from corpora.tally import Tally, by_frequency, merge, with_spread
+from corpora.tally import KeepUses, Tally, by_frequency, merge, with_spread
 from corpora.tokens import plain_words
 
-BATCH_BYTES = 1 << 24
-BATCH_FILES = 1000
+BATCH_FILES = 5000
+_LEAST_BYTES, _MOST_BYTES = 1 << 24, 1 << 29  # in a batch
 
 
 class FileCount(NamedTuple):
@@ -39,10 +39,16 @@ def count_words(paths: Iterable[Path], options: Options | None = None) -> pl.Dat
 
 
 def count_files(
-    paths: Sequence[Path], options: Options, advance: Callable[[int], None] | None = None
+    paths: Sequence[Path],
+    options: Options,
+    advance: Callable[[int], None] | None = None,
+    keep_uses: KeepUses | None = None,
 ) -> tuple[list[FileCount], pl.DataFrame]:
-    """What came of each file, and counts to `merge`, whose column `file` is an index into that."""
-    tally = Tally(options)
+    """What came of each file, and the counts of all that was read, to `merge`.
+
+    To leave out a file, such as one with a problem, keep the uses and give both to `of_files`.
+    """
+    tally = Tally(options, keep_uses)
     files = []
     for number, path in enumerate(paths):
         try:
@@ -54,24 +60,30 @@ def count_files(
                 files.append(file._replace(remark="; ".join(dict.fromkeys(stream.remarks))))
         except CorpusError as error:
             files.append(FileCount(path, problem=str(error)))
-    whole = [number for number, file in enumerate(files) if not file.problem]
-    counts = tally.counts().filter(pl.col("file").is_in(whole))
-    single = counts.filter(~pl.col("form").str.contains(" ", literal=True))
-    words = dict(single.group_by("file").agg(pl.col("count").sum()).iter_rows())
-    return [file._replace(words=words.get(n, 0)) for n, file in enumerate(files)], counts
+    counts = tally.counts()
+    return [
+        x if x.problem else x._replace(words=tally.sizes[n]) for n, x in enumerate(files)
+    ], counts
 
 
-def batches(paths: Iterable[Path]) -> Iterator[list[Path]]:
-    """Group files into pieces of work that are worth a task. A big file or a pipe is alone."""
+def batches(paths: Iterable[Path], workers: int | None = None) -> Iterator[list[Path]]:
+    """Group files into pieces of work that are worth a task. A big file or a pipe is alone.
+
+    The larger a batch, the less it repeats, so a known number of `workers` get about one each.
+    """
+    sizes = {path: _file_size(path) if is_rereadable(path) else None for path in paths}
+    share = sum(filter(None, sizes.values())) // workers if workers else 0
+    enough = min(max(share, _LEAST_BYTES), _MOST_BYTES)
     batch: list[Path] = []
     total = 0
-    for path in paths:
-        size = _file_size(path) if is_rereadable(path) else BATCH_BYTES + 1
-        if batch and (total + size > BATCH_BYTES or len(batch) == BATCH_FILES):
+    for path, size in sizes.items():
+        if size is None or size >= enough:
+            yield [path]
+            continue
+        batch.append(path)
+        if (total := total + size) >= enough or len(batch) == BATCH_FILES:
             yield batch
             batch, total = [], 0
-        batch.append(path)
-        total += size
     if batch:
         yield batch
 

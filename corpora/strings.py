@@ -9,9 +9,8 @@ One sort thus tells how often a string occurs, and in which sources.
 """
 
 import re
-import threading
-from collections.abc import Iterator
-from typing import NamedTuple, Self, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import polars as pl
@@ -32,43 +31,68 @@ _MOST_STRINGS = 2_000_000
 _WHITE_SPACE = re.compile(rb"[\0- ]|\Z")
 
 
-class HashCounts(NamedTuple):
-    """Distinct strings, sorted by hash."""
+class Uses(NamedTuple):
+    """Distinct strings, as hashes or as numbers, with how often and where each occurs."""
 
-    hashes: Hashes
+    strings: NDArray[Any]
     counts: NDArray[np.int64]
     sources: SourceSets
 
 
-class RunningTotal:
-    """The sum of the counts of many blocks. Threads may share it."""
+def summed(parts: Iterable[Uses], size: int) -> Uses:
+    """Add up the uses of strings whose numbers are below `size`."""
+    counts, sources = np.zeros(size, np.int64), np.zeros(size, np.uint64)
+    for part in parts:
+        np.add.at(counts, part.strings, part.counts)
+        sources[part.strings] |= part.sources
+    used = np.flatnonzero(counts)
+    return Uses(used, counts[used], sources[used])
+
+
+class Numbering:
+    """Numbers strings as they are first met, in a hash table with linear probing."""
 
     def __init__(self) -> None:
-        self.total = HashCounts(
-            np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, np.uint64)
-        )
-        self._lock = threading.Lock()
+        self.size = 0
+        self._hashes, self._numbers = np.zeros(0, np.uint64), np.zeros(0, np.int32)
 
     def is_full(self) -> bool:
-        """Adding takes longer the more there is, so a full one is to be replaced."""
-        return len(self.total.hashes) > _MOST_STRINGS
+        """More strings would make a collision likely, so a full one is to be replaced."""
+        return self.size > _MOST_STRINGS
 
-    def add(self, block: HashCounts) -> Hashes:
-        """Add a block's counts, and return the hashes that had not been met before."""
-        with self._lock:
-            total = self.total
-            places = np.searchsorted(total.hashes, block.hashes)
-            is_old = places < len(total.hashes)
-            is_old[is_old] = total.hashes[places[is_old]] == block.hashes[is_old]
-            old, new = np.flatnonzero(is_old), np.flatnonzero(~is_old)
-            total.counts[places[old]] += block.counts[old]
-            total.sources[places[old]] |= block.sources[old]
-            if len(new):
-                self.total = HashCounts._make(
-                    np.insert(column, places[new], added[new])
-                    for column, added in zip(total, block, strict=True)
-                )
-        return block.hashes[new]
+    def add(self, hashes: Hashes) -> tuple[Indices, Hashes]:
+        """The number of each, and in sorted order those that have just been given the next ones."""
+        if (needed := 2 * (self.size + len(hashes))) > len(self._hashes):
+            self._grow(needed.bit_length())
+        slots = self._slots(hashes)
+        numbers = self._numbers.take(slots).astype(np.int64)
+        unnumbered = np.flatnonzero(numbers < 0)
+        new = np.sort(hashes[unnumbered])
+        new = new[_run_starts(new)]
+        self._numbers[self._slots(new)] = np.arange(self.size, self.size + len(new))
+        numbers[unnumbered] = self._numbers[slots[unnumbered]]
+        self.size += len(new)
+        return numbers, new
+
+    def _slots(self, hashes: Hashes) -> Indices:
+        """Where each hash is in the table. One that is missing takes the first free slot."""
+        table, hashes = self._hashes, hashes | np.uint64(1)  # 0 marks a free slot
+        slots = (hashes >> np.uint64(65 - len(table).bit_length())).view(np.int64)
+        rest = np.flatnonzero(table.take(slots) != hashes)
+        while len(rest):
+            at, wanted = slots[rest], hashes[rest]
+            is_free = table[at] == 0
+            table[at[is_free]] = wanted[is_free]
+            rest = rest[table[at] != wanted]
+            slots[rest] = (slots[rest] + 1) & (len(table) - 1)
+        return slots
+
+    def _grow(self, bits: int) -> None:
+        taken = np.flatnonzero(self._hashes)
+        hashes, numbers = self._hashes[taken], self._numbers[taken]
+        self._hashes = np.zeros(1 << bits, np.uint64)
+        self._numbers = np.full(1 << bits, -1, np.int32)
+        self._numbers[self._slots(hashes)] = numbers
 
 
 class Tokens(NamedTuple):
@@ -96,15 +120,15 @@ class Tokens(NamedTuple):
             done += len(ends)
         return cls(text, spaces, keys)
 
-    def counted(self) -> HashCounts:
-        keys = np.sort(self.keys)
+    def counted(self, tokens: slice = slice(None)) -> Uses:
+        keys = np.sort(self.keys[tokens])
         key_starts = _run_starts(keys)
-        distinct = keys[key_starts]  # one for each string in each of its sources
+        distinct = keys.take(key_starts)  # one for each string in each of its sources
         hashes, source_bits = distinct & HASH_MASK, np.uint64(1) << (distinct & SOURCE_MASK)
         hash_starts = _run_starts(hashes)
-        return HashCounts(
-            hashes=hashes[hash_starts],
-            counts=np.diff(key_starts[hash_starts], append=len(keys)),
+        return Uses(
+            strings=hashes.take(hash_starts),
+            counts=np.diff(key_starts.take(hash_starts), append=len(keys)),
             sources=np.bitwise_or.reduceat(source_bits, hash_starts),
         )
 
@@ -120,11 +144,11 @@ class Tokens(NamedTuple):
         return pl.DataFrame(found).filter(pl.col("hash").is_in(pl.Series(hashes).implode()))
 
     def strings(self, hashes: Hashes) -> pl.DataFrame:
-        """The `string` of each `hash`, and the `start` of one of its uses. `hashes` are sorted."""
+        """The `string` of each `hash`. `hashes` are sorted."""
         tokens = self._one_use_of(hashes)
         starts, ends = self.spaces[tokens] + 1, self.spaces[tokens + 1]
         lines = cut_out(self.text + bytes(CHUNK), starts, ends, after=ord("\n"))
-        return pl.DataFrame({"hash": hashes, "start": starts, "string": split_lines(lines)["line"]})
+        return pl.DataFrame({"hash": hashes, "string": split_lines(lines)["line"]})
 
     def _one_use_of(self, hashes: Hashes) -> Indices:
         # To sort tokens by hash, each one's number takes the place of its hash's low bits.

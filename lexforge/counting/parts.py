@@ -1,13 +1,13 @@
 """Counts in the build folder: a part for each batch of files, and one table that merges them.
 
-Every file's name ends in its checksum. A part's metadata lists the keys of the corpus files in it.
+Every file's name ends in its checksum. A part's metadata lists the keys of the corpus files in it,
+and the files of uses by which they can be told apart.
 Tasks take and return only paths and small records, so they run on a cluster as they do here.
 """
 
 import io
 import json
 import time
-from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
@@ -59,10 +59,17 @@ def count_part(
 ) -> tuple[list[corpora.FileCount], Path]:
     """Count a batch of files into a new part."""
     multiwords = options.multiwords and str(folder / options.multiwords)
-    files, counts = corpora.count_files(paths, replace(options, multiwords=multiwords), advance)
+    uses: list[str] = []
+
+    def keep(table: pl.DataFrame) -> None:
+        uses.append(save(folder, "uses", table).name)
+
+    files, counts = corpora.count_files(
+        paths, replace(options, multiwords=multiwords), advance, keep if paths[1:] else None
+    )
     text = options_text(options)
     keys = [key_of(file.digest, text) for file in files]
-    return files, save(folder, "part", counts, keys=json.dumps(keys))
+    return files, save(folder, "part", counts, keys=json.dumps(keys), uses=json.dumps(uses))
 
 
 def restore_part(folder: Path, content: bytes, key: str) -> None:
@@ -72,20 +79,23 @@ def restore_part(folder: Path, content: bytes, key: str) -> None:
 
 def locate(folder: Path, keys: Collection[str]) -> tuple[list[Selection], set[str]]:
     """Where the counts of these keys are, and the keys that have none. Unused parts are deleted."""
-    missing = set(keys)
-    found: dict[Path, list[int]] = defaultdict(list)
+    missing, selections, needed = set(keys), [], set[str]()
     for part in sorted(folder.glob("part-*.parquet")):
         with suppress(FileNotFoundError):
-            for number, key in enumerate(_keys_in(part)):
+            held, files = _listed(part, "keys"), []
+            for number, key in enumerate(held):
                 if key in missing:
                     missing.remove(key)
-                    found[part].append(number)
-            if (
-                part not in found
-                and time.time() - part.stat().st_mtime > _SECONDS_TO_KEEP_UNCLAIMED
-            ):
-                part.unlink()
-    return [Selection(part, files) for part, files in found.items()], missing
+                    files.append(number)
+            if files:
+                selections.append(Selection(part, files if len(files) < len(held) else None))
+            if files or not _is_old(part):
+                needed.update([part.name, *_listed(part, "uses")])
+    for path in [*folder.glob("part-*.parquet"), *folder.glob("uses-*.parquet")]:
+        with suppress(FileNotFoundError):
+            if path.name not in needed and _is_old(path):
+                path.unlink()
+    return selections, missing
 
 
 def merge_parts(folder: Path, selections: list[Selection], stamp: str, workers: Executor) -> Path:
@@ -126,21 +136,34 @@ def _delete_earlier(merged: Path) -> None:
                 other.unlink()
 
 
-def _keys_in(part: Path) -> list[str]:
+def _is_old(path: Path) -> bool:
+    return time.time() - path.stat().st_mtime > _SECONDS_TO_KEEP_UNCLAIMED
+
+
+def _listed(part: Path, name: str) -> list[str]:
     """Empty if it is damaged. One that cannot be opened may be whole, and must not be deleted."""
     with (
         part.open("rb") as file,
         suppress(*_DAMAGE),
     ):
-        return list(json.loads(pl.read_parquet_metadata(file)["keys"]))
+        return list(json.loads(pl.read_parquet_metadata(file)[name]))
     return []
 
 
+def _selected(part: Path, files: list[int] | None) -> pl.LazyFrame:
+    counts = read(part)
+    if files is None:
+        return counts
+    try:
+        uses = (read(part.with_name(name)) for name in _listed(part, "uses"))
+        return corpora.of_files(counts, uses, files)
+    except DamagedCountsError:
+        part.unlink(missing_ok=True)  # so that its files are counted again
+        raise
+
+
 def _merge(folder: Path, selections: list[Selection], stamp: str | None = None) -> Path:
-    counts = corpora.merge(
-        read(part) if files is None else read(part).filter(pl.col("file").is_in(files))
-        for part, files in selections
-    )
+    counts = corpora.merge(_selected(*each) for each in selections)
     if stamp is None:
         return save(folder, "part", counts)
     return save(folder, f"words-{stamp}", corpora.by_frequency(counts))

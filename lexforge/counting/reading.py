@@ -133,7 +133,7 @@ def _submit(
     return [
         workers.submit(parts.count_part, folder, batch, wanted[batch[0]], advance)
         for paths in alike.values()
-        for batch in corpora.batches(paths)
+        for batch in corpora.batches(paths, os.cpu_count() if advance else None)
     ]
 
 

@@ -28,3 +28,4 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr(strings, "_MOST_STRINGS", 12)
     monkeypatch.setattr(tally, "_TEXT_BYTES", 60)
     monkeypatch.setattr(tally, "_WORD_ROWS", 5)
+    monkeypatch.setattr(tally, "_USES", 7)

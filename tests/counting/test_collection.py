@@ -9,16 +9,19 @@ import signal
 import subprocess
 import sys
 import time
+from random import Random
 
 import pytest
 
 from corpora import counting as batching
+from corpora import streams, strings, tally
 from lexforge.counting import (
     Options,
     add_corpus,
     concordances,
     counts_stamp,
     list_corpora,
+    parts,
     remove_corpus,
     word_counts,
 )
@@ -167,6 +170,42 @@ def test_scripts_lists_and_text_merge(open_new, write):
     ]
     found = concordances(project, ["ljubav", "kos"])
     assert ([line.word for line in found["ljubav"]], found["kos"]) == (["Љубав"], [])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_files_counted_together_come_apart_without_their_text(open_new, write, monkeypatch, seed):
+    for module, name in ((tally, "_TEXT_BYTES"), (tally, "_USES"), (strings, "_MOST_STRINGS")):
+        monkeypatch.setattr(module, name, 20 * 3**seed)
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 97)
+    random = Random(seed)
+    words = [f"{a}{b}{mark}" for a in "pkL" for b in ("as", "os") for mark in ("", ".", ",pas.")]
+    texts = [write(f"{n}.txt", " ".join(random.choices(words, k=5 * n))) for n in range(1, 11)]
+    paths = [write("list.tsv", "pas\t10\nmiš\t3\n"), *texts]
+    together, apart = open_new("together.db"), open_new("apart.db")
+    add_corpus(together, paths)
+    for path in paths[seed::2]:
+        add_corpus(apart, [path])
+    for path in paths:
+        path.unlink()
+
+    remove_corpus(together, set(paths) - set(paths[seed::2]))
+
+    assert word_counts(together).rows() == word_counts(apart).rows()
+    assert list_corpora(together) == list_corpora(apart)
+
+
+def test_lost_uses_are_counted_again_and_unused_ones_go(project, write, monkeypatch):
+    add_corpus(project, [write(f"{word}.txt", word) for word in ("pas", "kos", "miš")])
+    (uses,) = project.store.build_folder.glob("counts/uses-*")
+    uses.write_bytes(b"damaged")
+    remove_corpus(project, ["pas.txt"])
+    assert counts(project) == {"kos": 1, "miš": 1}
+    monkeypatch.setattr(parts, "_SECONDS_TO_KEEP_UNCLAIMED", -1)
+    remove_corpus(project, ["kos.txt"])
+    assert counts(project) == {"miš": 1}
+    remove_corpus(project, ["miš.txt"])
+    assert counts(project) == {}
+    assert not list(project.store.build_folder.glob("counts/uses-*"))
 
 
 def test_many_parts_merge_in_stages(project, write, monkeypatch):
