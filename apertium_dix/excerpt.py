@@ -36,13 +36,15 @@ class Excerpt(Document):
             part = bisect_right(self._abridged_starts, offset) - 1
             return offset + self._starts[part] - self._abridged_starts[part]
 
-        # An offset that ends a tag must stay with that tag, if a gap follows it.
-        return [
-            Span(whole(start), whole(opened - 1) + 1, whole(closed), whole(end - 1) + 1)
-            if closed < end
-            else Span(whole(start), *[whole(end - 1) + 1] * 3)
-            for start, opened, closed, end in find_spans(self._abridged, tag)
-        ]
+        def moved(span: Span) -> Span:
+            # An offset that ends a tag must stay with that tag, if a gap follows it.
+            start, opened, closed, end = span
+            if closed < end:
+                return Span(whole(start), whole(opened - 1) + 1, whole(closed), whole(end - 1) + 1)
+            return Span(whole(start), *[whole(end - 1) + 1] * 3)
+
+        first_gap = self._abridged_starts[1]
+        return [x if x.end <= first_gap else moved(x) for x in find_spans(self._abridged, tag)]
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Reading a dictionary, top to bottom, as lt-comp does."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -49,11 +49,29 @@ def parse(content: bytes, profile: Profile | None = None, name: str = "dictionar
 
 
 @collector_paused()
-def read(document: Document, profile: Profile) -> Dictionary:
-    """`parse`, for a caller that has to see the XML before it can choose a profile."""
+def read(document: Document, profile: Profile, wanted: Iterable[str] | None = None) -> Dictionary:
+    """`parse`, for a caller that has the XML already.
+
+    Given the `wanted` paradigms, it may take others for empty if no entry of a section uses them.
+    """
     dictionary = Dictionary(document, profile)
-    _Reader(dictionary).read()
+    _Reader(dictionary, set() if wanted is None else _needless(document.root, wanted)).read()
     return dictionary
+
+
+def _needless(root: Element, wanted: Iterable[str]) -> set[str]:
+    """The pardefs that neither these nor the sections lead to."""
+    if next(root.iter("prm", "sa"), None) is not None:
+        return set()  # any pardef may be the one that fills a parameter in
+    pardefs = defaultdict(list)
+    for pardef in root.iter("pardef"):
+        pardefs[pardef.get("n", "")].append(pardef)
+    waiting = [*root.iter("section"), *(x for name in wanted for x in pardefs.pop(name, ()))]
+    while waiting:
+        waiting += [
+            x for par in waiting.pop().iter("par") for x in pardefs.pop(par.get("n", ""), ())
+        ]
+    return set(pardefs)
 
 
 class _UnresolvedError(Exception):
@@ -64,8 +82,8 @@ class _UnresolvedError(Exception):
 
 
 class _Reader:
-    def __init__(self, dictionary: Dictionary) -> None:
-        self.dictionary = dictionary
+    def __init__(self, dictionary: Dictionary, needless: set[str]) -> None:
+        self.dictionary, self.needless = dictionary, needless
         self.document = dictionary.document
         self.profile = dictionary.profile
         self.pieces = PieceReader(self.document, self.profile)
@@ -152,7 +170,8 @@ class _Reader:
             raise self.document.error(
                 pardef, f"{name!r} is extended after a section. Move this up."
             )
-        self.definitions[name] += [entry for _, entry in self._entries(pardef, exclusion)]
+        if name not in self.needless:
+            self.definitions[name] += [entry for _, entry in self._entries(pardef, exclusion)]
         if self.pieces.has_parameters:
             self.with_parameters.add(name)
         self.pieces.has_parameters = False

@@ -38,6 +38,14 @@ def test_an_edit_to_an_excerpt_is_that_edit_to_the_whole(dix, parts, wanted):
     assert excerpt.paradigms.keys() == whole.paradigms.keys()
 
 
+def test_only_the_paradigms_that_are_used_or_wanted_are_read(dix):
+    inner = {"A": "<i>a</i>", "B": '<par n="A"/>', "C": "<i>c</i>", "D": '<par n="C"/>'}
+    pardefs = "".join(f'<pardef n="{name}"><e>{x}</e></pardef>' for name, x in inner.items())
+    document = parse(dix('<e><i>x</i><par n="B"/></e>', pardefs)).document
+    paradigms = reader.read(document, Profile(), wanted=["C"]).paradigms
+    assert [name for name in inner if paradigms[name].entries] == ["A", "B", "C"]
+
+
 def test_an_excerpt_has_little_but_the_neighbours(dix):
     content = dix("".join(f'<e lm="{x}"><i>{x}</i><par n="N"/></e>' for x in "hcaegkm"))
     outline = Outline.of(parse(content))

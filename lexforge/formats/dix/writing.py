@@ -70,8 +70,9 @@ class DixState:
         if self.content:
             changed = [*self.edits.added, *self.edits.retired]
             excerpt = stored_excerpt(self.project, self.name, self.content, changed)
-            splice = Splice(reader.read(excerpt, profile_of(self.language)), section, author)
-            return splice_edits(splice, self.edits)
+            used = [*self.edits.paradigms, *self.edits.bases.values()]
+            dictionary = reader.read(excerpt, profile_of(self.language), used)
+            return splice_edits(Splice(dictionary, section, author), self.edits)
         empty = _EMPTY_DICTIONARY.format(alphabet=self._alphabet())
         splice = Splice(apertium_dix.parse(empty.encode()), section, author)
         writer = EntryWriter(self.edits.paradigms, {})
