@@ -3,12 +3,12 @@
 python -m benchmarks.segmenters ru|cs|roots|bert|boundary|unsupervised|speed FOLDER [PASSES]
 
 Models are kept in FOLDER; `speed` uses the one that `ru` left there. PASSES shortens the
-training of the default kind.
+training of any kind but the CNN.
 """
 
-import random
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import LEXFORGE, SHARED, measure
@@ -19,8 +19,6 @@ from lexforge.segmentation.options import SegmenterKind, SegmenterOptions, Split
 from lexforge.segmentation.segmenter import train_segmenter
 
 SHOWN = ("word_accuracy", "letter_accuracy", "boundary_f1", "root_boundary_f1", "morph_f1")
-# Training words, passes and test words: a pretrained encoder is slow without a GPU.
-SUBSETS = {SegmenterKind.BERT: (1500, 3, 500), SegmenterKind.BOUNDARY: (700, 1, 300)}
 
 
 def data(name):
@@ -66,11 +64,10 @@ def roots(_, default):
     report("new roots", predict(trained(training, SegmenterOptions(SegmenterKind.CNN)), test))
 
 
-def pretrained(kind):
-    size, passes, test_size = SUBSETS[kind]
-    training = random.Random(0).sample(data("cs-train"), size)
-    test = random.Random(0).sample(data("cs-dev"), test_size)
-    report("part of cs-dev", predict(trained(training, SegmenterOptions(kind, passes)), test))
+def pretrained(kind, folder, options):
+    segmenter = trained(data("cs-train"), options._replace(kind=kind))
+    report("cs-dev", predict(segmenter, data("cs-dev")))
+    segmenter.save(folder / f"cs-{kind}.segmenter")
 
 
 def russian_store(folder):
@@ -106,8 +103,8 @@ TASKS = {
     "ru": russian,
     "cs": czech,
     "roots": roots,
-    "bert": lambda *_: pretrained(SegmenterKind.BERT),
-    "boundary": lambda *_: pretrained(SegmenterKind.BOUNDARY),
+    "bert": partial(pretrained, SegmenterKind.BERT),
+    "boundary": partial(pretrained, SegmenterKind.BOUNDARY),
     "unsupervised": unsupervised,
     "speed": speed,
 }

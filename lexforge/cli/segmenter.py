@@ -19,6 +19,7 @@ from lexforge.cli.common import (
 )
 from lexforge.cli.morphs import print_morphs
 from lexforge.segmentation.options import (
+    DEFAULT_DEPTH,
     DEFAULT_ENCODER,
     Notation,
     SegmenterKind,
@@ -36,6 +37,9 @@ KindOption = Annotated[SegmenterKind, typer.Option(case_sensitive=False)]
 PassesOption = Annotated[int | None, typer.Option(min=1, help="Default: by kind and data size.")]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**32)]
 EncoderOption = Annotated[str, typer.Option(metavar="NAME|FOLDER", help="For bert and boundary.")]
+DepthOption = Annotated[
+    float, typer.Option(min=0, max=1, help="The share of the encoder's layers to keep.")
+]
 LexiconOption = Annotated[
     bool, typer.Option("--lexicon/--no-lexicon", help="Use the store, if there is one.")
 ]
@@ -59,8 +63,9 @@ def train(
     ] = None,
     rate: Annotated[float | None, typer.Option(min=0, max=1, help="Peak learning rate.")] = None,
     encoder: EncoderOption = DEFAULT_ENCODER,
+    depth: DepthOption = DEFAULT_DEPTH,
     whole_word: Annotated[
-        bool, typer.Option(help="Put the word before its letters (bert).")
+        bool, typer.Option(help="Put the word before its letters (bert, boundary).")
     ] = True,
     seed: SeedOption = 0,
     lexicon: LexiconOption = True,
@@ -85,7 +90,7 @@ def train(
         from lexforge.segmentation.corrections import training_data
 
         examples = training_data(project, examples)
-    options = SegmenterOptions(kind, passes, members, seed, encoder, whole_word, rate)
+    options = SegmenterOptions(kind, passes, members, seed, encoder, whole_word, rate, depth)
     train_segmenter(examples, options, project.lexicon() if project else None, others).save(output)
     say(f"Wrote {output}")
 
@@ -134,6 +139,7 @@ def evaluate(
     kind: KindOption = SegmenterKind.DEFAULT,
     passes: PassesOption = None,
     encoder: EncoderOption = DEFAULT_ENCODER,
+    depth: DepthOption = DEFAULT_DEPTH,
     seed: SeedOption = 0,
     lexicon: LexiconOption = True,
     relatives: RelativesOption = None,
@@ -151,7 +157,7 @@ def evaluate(
     if unseen:
         words = evaluation.unseen_in(read_segmentations(unseen, encoding), words)
     if predicted is None:
-        options = SegmenterOptions(kind, passes, seed=seed, encoder=encoder)
+        options = SegmenterOptions(kind, passes, seed=seed, encoder=encoder, depth=depth)
         parts = evaluation.folds_of(words, folds, split, seed)
         pairs = evaluation.cross_validate(parts, options, _lexicon(context, lexicon), others)
     elif is_model(predicted):

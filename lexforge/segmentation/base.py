@@ -7,7 +7,7 @@ from pathlib import Path
 from lexforge import progress
 from lexforge.files.models import SavedModel, save_model
 from lexforge.lexicon import Lexicon
-from lexforge.segmentation.model import MAX_LETTERS, ROOT, Morph, Segmentation, fold_case
+from lexforge.segmentation.model import MAX_LETTERS, ROOT, Morph, Segmentation, lower_case
 from lexforge.segmentation.options import SegmenterKind
 
 MODEL_KIND, FORMAT = "segmenter", 1
@@ -60,7 +60,7 @@ def lemmas_of(lexicon: Lexicon | None) -> set[str]:
 
 def plain_words(texts: Iterable[str]) -> set[str]:
     """Those that are single words of a usable length, in lower case."""
-    return {fold_case(text) for text in texts if is_plain_word(text)}
+    return {lower_case(text) for text in texts if is_plain_word(text)}
 
 
 def is_plain_word(text: str) -> bool:

@@ -16,7 +16,7 @@ from lexforge.segmentation.model import (
     ROOT,
     Morph,
     Segmentation,
-    fold_case,
+    lower_case,
     spans_of,
     with_guessed_types,
 )
@@ -62,8 +62,8 @@ def predict(
 
 
 def unseen_in(training: Iterable[Segmentation], gold: Sequence[Segmentation]) -> list[Segmentation]:
-    seen = {fold_case(each.word) for each in training}
-    if unseen := [each for each in gold if fold_case(each.word) not in seen]:
+    seen = {lower_case(each.word) for each in training}
+    if unseen := [each for each in gold if lower_case(each.word) not in seen]:
         return unseen
     raise LexforgeError("Every gold word is also a training word, so none is left to score.")
 
@@ -113,7 +113,7 @@ def score_roots(pairs: Sequence[Attempt]) -> list[RootScore]:
         found = {s[:2] for s in spans_of(predicted.morphs) if s.type == ROOT or not typed}
         for start, end, kind in spans_of(gold.morphs):
             if kind == ROOT:
-                root = fold_case(gold.word[start:end])
+                root = lower_case(gold.word[start:end])
                 words[root] += 1
                 recognised[root] += (start, end) in found
     scores = (RootScore(root, count, recognised[root]) for root, count in words.items())
@@ -127,7 +127,7 @@ def folds_of(
 
     A compound is tested with its longest root, and kept out of training for all its roots.
     """
-    keys = [[fold_case(each.word)] for each in examples]
+    keys = [[lower_case(each.word)] for each in examples]
     if split is Split.ROOT:
         keys = [each.roots or [each.word] for each in with_guessed_types(examples)]
     distinct = sorted({key for own in keys for key in own})

@@ -36,6 +36,7 @@ SLOVENE_HEADER = (
 MAX_HEADING_ROWS = 5
 
 _SAMPLE_LINES = 200
+_BETWEEN_CELLS = re.compile(r'[\s;,"]+')
 _SLOVENE = find_language("sl")  # the five columns are those of a Slovene data set
 # What the commands' listings call the five columns. They print only those that they have.
 _LISTING_HEADER = ("form", "word_class", "morphs", "formation", "simplexes", "confidence")
@@ -94,9 +95,10 @@ def read_segmentations(path: Path, encoding: str = "utf-8") -> list[Segmentation
 
 
 def read_words(path: Path, encoding: str = "utf-8") -> list[Segmentation]:
-    """The first word of each line, unsegmented."""
-    lines = (line.split() for line in read_lines(path, encoding))
-    return [Segmentation((Morph(words[0]),)) for words in lines if words]
+    """The first word of each row, unsegmented. Counts and further columns are passed over."""
+    rows = (_BETWEEN_CELLS.split(line) for line in read_lines(path, encoding))
+    words = (next((cell for cell in row if any(map(str.isalpha, cell))), "") for row in rows)
+    return [Segmentation((Morph(word),)) for word in words if word]
 
 
 def fullest_notation(segmentations: Sequence[Segmentation]) -> Notation:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from lexforge.segmentation.model import Morph, fold_case, spelling
+from lexforge.segmentation.model import Morph, lower_case, spelling
 
 _ZERO = partial(Morph, "")
 
@@ -47,7 +47,7 @@ def encode(words: Iterable[Sequence[Morph]]) -> tuple[list[LabelledWord], list[L
             start = spans[-1].end if spans else 0
             number = numbers.setdefault(label, len(numbers))
             spans.append(LabelledSpan(start, start + len(morphs[place].text), number))
-        examples.append(LabelledWord(fold_case(spelling(morphs)), tuple(spans)))
+        examples.append(LabelledWord(lower_case(spelling(morphs)), tuple(spans)))
     return examples, list(numbers)
 
 

@@ -3,7 +3,8 @@
 Every kind of model is decoded here, so its output spells the word and its labels are well formed.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,11 @@ import numpy as np
 from lexforge import progress
 from lexforge.learning.arrays import Floats, Indices, Scores, blocks
 from lexforge.segmentation.labels import Label, LabelledSpan, decode
-from lexforge.segmentation.model import Segmentation, fold_case
+from lexforge.segmentation.model import Morph, Segmentation, lower_case
 from lexforge.segmentation.spans import by_length, span_number
 
 EDGE = -1  # the start and the end of a word, in a table of transitions
+HYPHEN = Morph("-", "HYPH")
 
 
 class Lattice(NamedTuple):
@@ -53,7 +55,7 @@ def best_morphs(
     """`lattice_of` scores words of one length, in lower case. `run` may use several cores."""
 
     def segment(batch: list[str]) -> dict[str, Segmentation]:
-        paths = lattice_of([fold_case(word) for word in batch]).best(len(batch[0]))
+        paths = lattice_of([lower_case(word) for word in batch]).best(len(batch[0]))
         return {
             word: Segmentation(decode(word, spans, labels), confidence=probability)
             for word, (spans, probability) in zip(batch, paths, strict=True)
@@ -68,6 +70,21 @@ def best_morphs(
     for some in progress.track(run(segment, batches), "Segmenting", len(batches)):
         found |= some
     return [found[word] for word in words]
+
+
+def between_hyphens(
+    segment: Callable[[list[str]], list[Segmentation]], words: Collection[str]
+) -> list[Segmentation]:
+    """For a model that never met a hyphen: cut "črno-bel" as two words."""
+    parts = list({part: None for word in words for part in word.split(HYPHEN.text) if part})
+    found = dict(zip(parts, segment(parts), strict=True)) | {"": Segmentation((), confidence=1.0)}
+
+    def joined(word: str) -> Segmentation:
+        own = [found[part] for part in word.split(HYPHEN.text)]
+        _, *morphs = (morph for part in own for morph in (HYPHEN, *part.morphs))
+        return Segmentation(tuple(morphs), confidence=math.prod(p.confidence or 0 for p in own))
+
+    return list(map(joined, words))
 
 
 def _best(scores: Scores, weights: Floats) -> tuple[Scores, Floats, Indices]:

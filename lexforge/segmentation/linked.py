@@ -8,7 +8,7 @@ from lexforge.errors import LexforgeError
 from lexforge.lexicon import Lexeme
 from lexforge.project import Project, lexicon_of
 from lexforge.segmentation.inflected import SegmentedForm, segment_forms
-from lexforge.segmentation.model import Segmentation, fold_case
+from lexforge.segmentation.model import Segmentation, lower_case
 from lexforge.segmentation.notation import as_record, from_record, tidied
 from lexforge.store import Connection, lexemes, segmentations
 from lexforge.store.lexemes import IN_USE
@@ -25,7 +25,7 @@ class Linked(NamedTuple):
     @property
     def bases(self) -> list[str]:
         """The roots and simplexes that name its families."""
-        return [*self.guessed.roots, *map(fold_case, self.segmentation.simplexes)]
+        return [*self.guessed.roots, *map(lower_case, self.segmentation.simplexes)]
 
     def listing_row(self) -> dict[str, Any]:
         return as_record(self.segmentation) | {
@@ -65,7 +65,7 @@ def segmented_forms(project: Project, linked: Linked) -> list[SegmentedForm]:
 def family(project: Project, bases: Sequence[str]) -> list[Linked]:
     """The lexemes that have one of these roots or simplexes, by lemma."""
     with project.store.reading() as db:
-        stored = segmentations.with_bases(db, [fold_case(tidied(base)) for base in bases])
+        stored = segmentations.with_bases(db, [lower_case(tidied(base)) for base in bases])
         return sorted(decoded(db, stored), key=lambda each: each.lexeme.lemma)
 
 

@@ -8,6 +8,7 @@ from itertools import accumulate, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from corpora.spelling import Spelling
 from lexforge.files.opening import read_toml
 
 PREFIX, ROOT, SUFFIX, ENDING, POSTFIX = "PREF", "ROOT", "SUFF", "END", "POSTFIX"
@@ -15,6 +16,9 @@ TYPES = (PREFIX, ROOT, SUFFIX, ENDING, POSTFIX, "LINK", "HYPH", "STEM", "INTERFI
 # The work on a word grows with the square of its length.
 MAX_LETTERS = 100
 MIN_ROOT_LETTERS = 3  # of a root that is only guessed
+
+# A model works without a store, so it follows no one lexicon's spelling.
+lower_case = Spelling().lower
 
 
 class Morph(NamedTuple):
@@ -52,7 +56,9 @@ class Segmentation(NamedTuple):
 
     @property
     def roots(self) -> list[str]:
-        return [fold_case(morph.text) for morph in self.morphs if morph.type == ROOT and morph.text]
+        return [
+            lower_case(morph.text) for morph in self.morphs if morph.type == ROOT and morph.text
+        ]
 
     def respelt(self, word: str) -> "Segmentation":
         """The same morphs for the word in another case."""
@@ -78,12 +84,6 @@ def spans_of(morphs: Sequence[Morph]) -> list[MorphSpan]:
     ]
 
 
-def fold_case(word: str) -> str:
-    """Lower case of the same length: "İ" alone would become two characters."""
-    lower = word.lower()
-    return lower if len(lower) == len(word) else "".join(letter.lower()[0] for letter in word)
-
-
 @cache
 def is_vowel(letter: str) -> bool:
     letters = read_toml(Path(__file__).with_name("vowels.toml"))
@@ -96,11 +96,11 @@ def with_guessed_types(segmentations: Sequence[Segmentation]) -> list[Segmentati
 
     Affixes recur in many words, so the root is taken to be the word's rarest morph.
     """
-    counts = Counter(fold_case(morph.text) for each in segmentations for morph in each.morphs)
+    counts = Counter(lower_case(morph.text) for each in segmentations for morph in each.morphs)
 
     def rarity(morph: Morph) -> tuple[bool, float]:
         length = len(morph.text)
-        return morph.text.isalpha(), length**2 / counts[fold_case(morph.text)]
+        return morph.text.isalpha(), length**2 / counts[lower_case(morph.text)]
 
     def guess(each: Segmentation) -> Segmentation:
         root = each.morphs.index(max(each.morphs, key=rarity))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from lexforge.errors import LexforgeError, did_you_mean
-from lexforge.segmentation.model import TYPES, Morph, Segmentation, fold_case, spelling
+from lexforge.segmentation.model import TYPES, Morph, Segmentation, lower_case, spelling
 
 ZERO = "0"
 ZEROS = (ZERO, "∅", "Ø")
@@ -136,7 +136,7 @@ def _align(word: str, morphs: Iterable[Morph]) -> tuple[tuple[Morph, ...], str]:
 
 def _plain(text: str) -> str:
     """Belarusian sources mix their apostrophes, even within a row."""
-    return fold_case(text).replace("\u2019", "'").replace("\u02bc", "'")
+    return lower_case(text).replace("\u2019", "'").replace("\u02bc", "'")
 
 
 def known_type(name: str) -> str:

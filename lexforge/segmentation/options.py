@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
+DEFAULT_DEPTH = 0.1  # on a processor, more passes gain more than more layers
 
 
 class SegmenterKind(StrEnum):
@@ -20,8 +21,9 @@ class SegmenterOptions(NamedTuple):
     members: int | None = None  # of an ensemble, for default and cnn
     seed: int = 0
     encoder: str = DEFAULT_ENCODER  # a Hugging Face name or a folder, for bert and boundary
-    with_word: bool = True  # whether bert reads the whole word before its letters
-    rate: float | None = None  # the peak learning rate
+    with_word: bool = True  # whether the encoder reads the whole word before its letters
+    rate: float | None = None  # the peak learning rate; for bert and boundary, the encoder's
+    depth: float = DEFAULT_DEPTH  # the share of the encoder's layers that is kept, from the bottom
 
 
 class Notation(StrEnum):

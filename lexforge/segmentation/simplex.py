@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from lexforge.lexicon.templates import shared_prefix
-from lexforge.segmentation.model import MIN_ROOT_LETTERS, Segmentation, fold_case
+from lexforge.segmentation.model import MIN_ROOT_LETTERS, Segmentation, lower_case
 
 MAX_CHANGED_LETTERS = 2
 
@@ -28,7 +28,7 @@ class SimplexRules(NamedTuple):
             morphs = _texts(example)
             morph_counts.update(morphs)
             for simplex in example.simplexes:
-                lower = fold_case(simplex)
+                lower = lower_case(simplex)
                 place = max(range(len(morphs)), key=lambda n: _likeness(morphs[n], lower))
                 root, shared = morphs[place], len(shared_prefix([morphs[place], lower]))
                 simplexes[root][simplex] += 1
@@ -68,7 +68,7 @@ class SimplexRules(NamedTuple):
 
 
 def _texts(segmentation: Segmentation) -> list[str]:
-    return [fold_case(morph.text) for morph in segmentation.morphs if morph.text]
+    return [lower_case(morph.text) for morph in segmentation.morphs if morph.text]
 
 
 def _contexts(morphs: list[str], place: int) -> list[str]:

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -23,7 +23,7 @@ from lexforge.segmentation.contexts import hash_spans
 from lexforge.segmentation.derivation import derive
 from lexforge.segmentation.inflected import LemmaParts, segment_forms, split_lemma
 from lexforge.segmentation.labels import Label
-from lexforge.segmentation.lattice import Lattice, best_morphs
+from lexforge.segmentation.lattice import Lattice, best_morphs, between_hyphens
 from lexforge.segmentation.model import (
     ENDING,
     MIN_ROOT_LETTERS,
@@ -33,7 +33,7 @@ from lexforge.segmentation.model import (
     SUFFIX,
     Morph,
     Segmentation,
-    fold_case,
+    lower_case,
 )
 from lexforge.segmentation.options import SegmenterKind
 from lexforge.segmentation.spans import all_spans
@@ -43,7 +43,6 @@ MIN_ENDING_SHARE = 0.01
 NEW_ROOT_LETTER_COST = 3.0
 LETTERS_AT_ONCE = 8000
 
-HYPHEN = Morph("-", "HYPH")
 _TYPES = (PREFIX, ROOT, SUFFIX, ENDING, POSTFIX)
 _LABELS = [Label(each) for each in _TYPES]
 _NO = IMPOSSIBLE
@@ -87,7 +86,7 @@ class Unsupervised(Segmenter):
     def _counting(cls, stems: Collection[Sequence[Morph]], endings: Counter[Morph]) -> Self:
         counts: dict[str, dict[str, int]] = {each: {} for each in _TYPES}
         least = max(MIN_AFFIX_STEMS, MIN_AFFIX_SHARE * len(stems))
-        found = Counter(morph for morphs in stems for morph in morphs if morph != HYPHEN)
+        found = Counter(morph for morphs in stems for morph in morphs if morph.type in _TYPES)
         for (text, kind), count in sorted((found + endings).items()):
             # A root of one stem is left out, or that stem could never be cut in a better way.
             if count >= (2 if kind == ROOT else least):
@@ -118,7 +117,7 @@ class Unsupervised(Segmenter):
             morphs = stem.morphs + _inflection(parts[word])
             if word != lexeme.lemma:
                 forms = segment_forms(lexeme, lexicon, Segmentation(morphs))
-                same = (each for each, _ in forms if fold_case(each.word) == fold_case(word))
+                same = (each for each, _ in forms if lower_case(each.word) == lower_case(word))
                 if not (form := next(same, None)):
                     continue
                 morphs = form.respelt(word).morphs
@@ -140,9 +139,10 @@ class Unsupervised(Segmenter):
             np.maximum(roots, new_root, out=roots)
             return Lattice(scores, transitions)
 
-        parts = list({part for word in words for part in word.split(HYPHEN.text) if part})
-        found = dict(zip(parts, best_morphs(parts, lattice, _LABELS, LETTERS_AT_ONCE), strict=True))
-        return {word: _hyphenated([*map(found.get, word.split(HYPHEN.text))]) for word in words}
+        cut = partial(
+            best_morphs, lattice_of=lattice, labels=_LABELS, letters_at_once=LETTERS_AT_ONCE
+        )
+        return dict(zip(words, between_hyphens(cut, words), strict=True))
 
     @cached_property
     def _scores(self) -> tuple[HashIndex, Scores]:
@@ -153,12 +153,6 @@ class Unsupervised(Segmenter):
         counts = np.array([*rows, [0] * len(_TYPES)], np.float32)
         shares = counts.clip(min=1) / counts.sum(axis=0).clip(min=1)
         return HashIndex(keys), np.where(counts, np.log(shares), IMPOSSIBLE)
-
-
-def _hyphenated(parts: Sequence[Segmentation | None]) -> Segmentation:
-    morphs = [morph for part in parts for morph in (HYPHEN, *(part.morphs if part else ()))]
-    confidence = math.prod(part.confidence or 0.0 for part in parts if part)
-    return Segmentation(tuple(morphs[1:]), confidence=confidence)
 
 
 def _owner(word: str, lexicon: Lexicon) -> Lexeme | None:
@@ -199,7 +193,7 @@ def _guessed_stems(words: Mapping[str, int], endings: Counter[Morph]) -> Counter
 
     def stems_of(word: str) -> list[str]:
         return [
-            fold_case(word[:n])
+            lower_case(word[:n])
             for n in range(len(word), MIN_ROOT_LETTERS - 1, -1)
             if word[n:] in texts
         ]

@@ -5,7 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexforge.errors import LexforgeError
-from lexforge.segmentation.formats import format_lines, fullest_notation, read_segmentations
+from lexforge.segmentation.formats import (
+    format_lines,
+    fullest_notation,
+    read_segmentations,
+    read_words,
+)
 from lexforge.segmentation.labels import decode, encode
 from lexforge.segmentation.model import TYPES, Morph, Segmentation, spelling
 from lexforge.segmentation.notation import parse_morphs, show_morphs
@@ -163,3 +168,9 @@ def test_a_reflexive_verb_is_one_simplex(read):
 
 def test_morphs_take_the_apostrophe_of_their_word():
     assert texts(parse_morphs("аб'ява", "аб\u2019:PREF/яв:ROOT/а:END")) == ["аб'", "яв", "а"]
+
+
+@pytest.mark.parametrize("row", ["{}", "{}\t7", '"{}",7', "{};7;x", "      7 {}", "\ufeff{}\r\n"])
+def test_a_word_list_may_be_any_table(tmp_path, row):
+    (tmp_path / "words").write_text(row.format("črno-bel") + "\n\n", "utf-8")
+    assert [each.word for each in read_words(tmp_path / "words")] == ["črno-bel"]

@@ -1,6 +1,7 @@
 import json
 import sys
 from itertools import pairwise, product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from lexforge.segmentation.counts import HeldOutCounts, MorphCounts
 from lexforge.segmentation.evaluation import predict, score
 from lexforge.segmentation.labels import LabelledSpan, encode
 from lexforge.segmentation.lattice import Lattice
-from lexforge.segmentation.model import Segmentation, with_guessed_types
+from lexforge.segmentation.model import Morph, Segmentation, spelling, with_guessed_types
 from lexforge.segmentation.options import SegmenterKind, SegmenterOptions
 from lexforge.segmentation.segmenter import load_segmenter, train_segmenter
 from lexforge.segmentation.spans import by_length, span_number
@@ -52,7 +53,7 @@ def tiny_encoder(tmp_path_factory, torch):
 
 
 def test_the_lattice_agrees_with_trying_every_segmentation(torch):
-    from lexforge.segmentation.neural.semimarkov import log_total
+    from lexforge.segmentation.neural.network import log_total
 
     torch.manual_seed(0)
     spans, transitions = torch.randn(10, 2), torch.randn(3, 3)
@@ -111,6 +112,13 @@ def test_capitals_are_kept_and_change_no_cut(default):
     assert upper.morphs == lower.respelt("PISATELJ").morphs
 
 
+def test_a_model_that_never_met_a_hyphen_cuts_each_side_of_it(default):
+    first, second, both = default.segment(["pisatelj", "učitelj", "pisatelj-učitelj"])
+    assert both.morphs == (*first.morphs, Morph("-"), *second.morphs)
+    assert both.confidence == pytest.approx(first.confidence * second.confidence)
+    assert both.word.startswith(spelling(both.formation))
+
+
 def test_a_very_long_word_is_left_whole(default):
     (found,) = default.segment(["pisatelj" * 1000])
     assert (len(found.morphs), found.confidence) == (1, 0)
@@ -133,9 +141,9 @@ def test_an_answer_depends_on_named_relatives_and_not_on_the_other_words(default
     [
         SegmenterOptions(SegmenterKind.DEFAULT, 40, members=1),
         SegmenterOptions(SegmenterKind.CNN, 60, members=2),
-        SegmenterOptions(SegmenterKind.BERT, 80),
-        SegmenterOptions(SegmenterKind.BERT, 80, with_word=False),
-        SegmenterOptions(SegmenterKind.BOUNDARY, 100),
+        SegmenterOptions(SegmenterKind.BERT, 30),
+        SegmenterOptions(SegmenterKind.BERT, 30, with_word=False),
+        SegmenterOptions(SegmenterKind.BOUNDARY, 40),
     ],
     ids=lambda options: options.kind,
 )
@@ -154,6 +162,21 @@ def test_each_kind_overfits_saves_and_reloads(options, few, tmp_path, request):
     assert [each.word for each in found] == words
 
 
+@pytest.mark.parametrize(
+    ("kind", "answers"),
+    [
+        ("bert", {"pis-a-telj": 1.0, "na-pis-a-ti": 1.0, "ž-a-g-ar": 0.82}),
+        ("boundary", {"pis-a-telj": 0.75, "n-a-pis-a-ti": 0.31, "ž-agar": 0.69}),
+    ],
+)
+def test_an_encoder_trained_by_the_first_release_answers_as_it_did(kind, answers):
+    pytest.importorskip("transformers")
+    segmenter = load_segmenter(Path(__file__).parent / "0.1.0" / f"{kind}.segmenter")
+    found = segmenter.segment([each.replace("-", "") for each in answers])
+    cuts = {"-".join(m.text for m in each.morphs if m.text): each.confidence for each in found}
+    assert cuts == pytest.approx(answers, abs=0.02)
+
+
 def test_a_seed_fixes_the_model(few, tmp_path):
     for name in "ab":
         train_segmenter(few, SegmenterOptions(epochs=1)).save(tmp_path / name)
@@ -167,9 +190,15 @@ def test_a_few_untyped_words_do_not_cost_the_types(few, cut):
 def test_no_examples_and_no_encoder_are_clear_errors(few, tmp_path):
     with pytest.raises(LexforgeError, match="no segmented words"):
         train_segmenter([])
-    pytest.importorskip("transformers")
+    transformers = pytest.importorskip("transformers")
+    options = SegmenterOptions(SegmenterKind.BERT, encoder=str(tmp_path))
     with pytest.raises(LexforgeError, match="Cannot load the encoder"):
-        train_segmenter(few, SegmenterOptions(SegmenterKind.BERT, encoder=str(tmp_path)))
+        train_segmenter(few, options)
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 1}
+    transformers.CanineModel(transformers.CanineConfig(**sizes)).save_pretrained(tmp_path)
+    transformers.CanineTokenizer().save_pretrained(tmp_path)
+    with pytest.raises(LexforgeError, match="no fast tokenizer"):
+        train_segmenter(few, options)
 
 
 @pytest.mark.parametrize(

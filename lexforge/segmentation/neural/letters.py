@@ -24,13 +24,7 @@ class LetterTagger(SpanNetwork):
 
     def lattice(self, words: list[str]) -> Lattice:
         scores = self.logits(words).softmax(-1).mean(0).clamp(min=1e-12).log()
-        beginning, middle, end, single = scores.unflatten(-1, (-1, PLACES)).unbind(-1)
-        starts, ends = map(torch.from_numpy, all_spans(len(words[0])))
-        middles = middle.cumsum(1)
-        inside = middles[:, ends - 2 + (ends == 1)] - middles[:, starts]
-        longer = beginning[:, starts] + inside + end[:, ends - 1]
-        spans = torch.where((ends - starts == 1)[:, None], single[:, starts], longer)
-        return Lattice(spans.numpy(), self.allowed.numpy())
+        return Lattice(span_scores(scores).numpy(), self.allowed.numpy())
 
     def loss(self, batch: list[LabelledWord]) -> Tensor:
         logits = self.logits([each.word for each in batch])
@@ -81,6 +75,16 @@ class _Convolutions(nn.Module):
             values = dropout(layer(windows).relu(), self.DROPOUT, self.training)
         logits: Tensor = self.output(values[:, 1:-1])
         return logits
+
+
+def span_scores(scores: Tensor) -> Tensor:
+    """[word, span, label]: the sum of the `scores` of a span's letters in their places."""
+    beginning, middle, end, single = scores.unflatten(-1, (-1, PLACES)).unbind(-1)
+    starts, ends = map(torch.from_numpy, all_spans(scores.shape[1]))
+    middles = middle.cumsum(1)
+    inside = middles[:, ends - 2 + (ends == 1)] - middles[:, starts]
+    longer = beginning[:, starts] + inside + end[:, ends - 1]
+    return torch.where((ends - starts == 1)[:, None], single[:, starts], longer)
 
 
 def _tags(word: LabelledWord) -> Iterator[int]:

@@ -14,16 +14,15 @@ from lexforge.learning.training import Hyperparameters, Loss
 from lexforge.segmentation import counts
 from lexforge.segmentation.counts import HeldOutCounts, MorphCounts, taken
 from lexforge.segmentation.labels import Label, LabelledWord
-from lexforge.segmentation.lattice import EDGE, Lattice
+from lexforge.segmentation.lattice import Lattice
 from lexforge.segmentation.model import ROOT
 from lexforge.segmentation.neural.network import (
     UNKNOWN_LETTER,
     Buckets,
     SpanNetwork,
-    transitions_in,
 )
 from lexforge.segmentation.options import SegmenterOptions
-from lexforge.segmentation.spans import all_spans, span_number
+from lexforge.segmentation.spans import all_spans
 
 # Folds of many sizes prepare it for word lists and lexicons of many sizes.
 FOLD_SHARES = (0.12, 0.12, 0.04, 0.08, 0.12, 0.17, 0.35)
@@ -37,6 +36,7 @@ LETTER_DROPOUT, DROPOUT = 0.1, 0.2
 class SemiMarkov(SpanNetwork):
     defaults = Hyperparameters(8, batch_size=64, learning_rate=6e-3, weight_decay=0.1)
     min_steps = 600
+    guesses_types = True
     counts: MorphCounts
 
     def __init__(self, settings: dict[str, Any]) -> None:
@@ -49,7 +49,7 @@ class SemiMarkov(SpanNetwork):
     def untrained(cls, words: Buckets, labels: list[Label], options: SegmenterOptions) -> Self:
         network = super().untrained(words, labels, options)
         network.counts = MorphCounts.of(words, labels)
-        network.settings["taught"] = {w.word: network._cells(w) for bucket in words for w in bucket}
+        network.settings["taught"] = {w.word: network.cells(w) for bucket in words for w in bucket}
         return network
 
     def with_relatives(self, words: Collection[str]) -> Self:
@@ -91,12 +91,7 @@ class SemiMarkov(SpanNetwork):
         self.counts = MorphCounts.unpack(arrays)
 
     def _loss(self, batch: list[LabelledWord], features: Sequence[Counts]) -> Tensor:
-        """The negative log probability of the true segmentations, averaged over the members."""
-        spans, transitions = self._scores([each.word for each in batch], features)
-        rows, cells = torch.tensor([(n, c) for n, w in enumerate(batch) for c in self._cells(w)]).T
-        before, after = transitions_in(batch)
-        gold = spans.flatten(2)[:, rows, cells].sum() + transitions[:, before, after].sum()
-        return (log_total(spans, transitions, len(batch[0].word)).sum() - gold) / len(spans)
+        return self.path_loss(batch, *self._scores([each.word for each in batch], features))
 
     def _scores(self, words: list[str], features: Sequence[Counts]) -> tuple[Tensor, Tensor]:
         """The fields of a Lattice, with a first axis for the members."""
@@ -111,25 +106,11 @@ class SemiMarkov(SpanNetwork):
             )
         return torch.stack(spans).float(), torch.stack(transitions) + self.allowed
 
-    def _cells(self, word: LabelledWord) -> list[int]:
-        """Where its morphs lie in a flattened matrix of spans by labels."""
-        return [span_number(start, end) * len(self.labels) + n for start, end, n in word.spans]
-
     def _root(self, each: LabelledWord) -> str:
         roots = (
             each.word[start:end] for start, end, n in each.spans if self.labels[n].type == ROOT
         )
         return max(roots, key=len, default=each.word)
-
-
-def log_total(spans: Tensor, transitions: Tensor, length: int) -> Tensor:
-    """For each member and word, the log of the summed weight of all segmentations."""
-    entering = transitions[:, None, None, EDGE, :EDGE].expand(*spans.shape[:2], 1, -1)
-    for by_start in spans.split(list(range(1, length + 1)), 2):
-        leaving = (entering + by_start).logsumexp(2)
-        onward = (leaving[..., None] + transitions[:, None, :EDGE]).logsumexp(2)
-        entering = torch.cat([entering, onward[:, :, None, :EDGE]], 2)
-    return torch.select(onward, -1, EDGE)
 
 
 def _out_of_fold(held_out: HeldOutCounts, folds: list[Indices]) -> list[list[Counts]]:

@@ -10,13 +10,12 @@ import torch
 from lexforge import progress
 from lexforge.errors import LexforgeError
 from lexforge.files.models import SavedModel
-from lexforge.learning.networks import infer
 from lexforge.learning.packing import pack, within
 from lexforge.learning.training import fit
 from lexforge.lexicon import Lexicon
 from lexforge.segmentation.base import Segmenter, lemmas_of
 from lexforge.segmentation.labels import encode
-from lexforge.segmentation.lattice import best_morphs
+from lexforge.segmentation.lattice import HYPHEN, between_hyphens
 from lexforge.segmentation.model import (
     ENDING,
     MAX_LETTERS,
@@ -42,6 +41,7 @@ class Supervised(Segmenter):
     typed: bool
     networks: dict[str, SpanNetwork]  # by layer
     simplex_rules: SimplexRules | None
+    parts_at_hyphens: bool  # because no example had one
 
     @classmethod
     def train(
@@ -54,7 +54,10 @@ class Supervised(Segmenter):
             if words:
                 progress.note(f"Learning the {layer} of {len(words):,} words.")
                 networks[layer] = _trained_network(words, options, relatives)
-        return cls(options.kind, examples[0].typed, networks, SimplexRules.learn(examples))
+        no_hyphens = not any(HYPHEN.text in each.word for each in examples)
+        return cls(
+            options.kind, examples[0].typed, networks, SimplexRules.learn(examples), no_hyphens
+        )
 
     @classmethod
     def unpack(cls, saved: SavedModel) -> Self:
@@ -63,8 +66,8 @@ class Supervised(Segmenter):
         for layer, own_settings in settings["networks"].items():
             networks[layer] = _network_class(kind)(own_settings).eval()
             networks[layer].load(within(saved.arrays, layer))
-        rules = settings["simplex_rules"]
-        return cls(kind, settings["typed"], networks, rules and SimplexRules(*rules))
+        rules = settings["simplex_rules"] and SimplexRules(*settings["simplex_rules"])
+        return cls(kind, settings["typed"], networks, rules, "parts_at_hyphens" in settings)
 
     def pack(self) -> SavedModel:
         settings = {
@@ -72,6 +75,8 @@ class Supervised(Segmenter):
             "networks": {layer: network.settings for layer, network in self.networks.items()},
             "simplex_rules": self.simplex_rules,
         }
+        if self.parts_at_hyphens:
+            settings["parts_at_hyphens"] = True
         return SavedModel(
             settings, pack({name: each.parts() for name, each in self.networks.items()})
         )
@@ -81,12 +86,14 @@ class Supervised(Segmenter):
     ) -> list[Segmentation]:
         lemmas, layers = lemmas_of(lexicon), {}
         for layer, each in self.networks.items():
-            lattice_of = each.with_relatives(lemmas.union(relatives)).lattice
-            layers[layer] = best_morphs(words, lattice_of, each.labels, each.letters_at_once, infer)
+            segment = each.with_relatives(lemmas.union(relatives)).segment
+            layers[layer] = (
+                between_hyphens(segment, words) if self.parts_at_hyphens else segment(words)
+            )
         found = [each if self.typed else each.untyped() for each in layers[MORPHS]]
         for n, formed in enumerate(layers.get(FORMATION, ())):
-            segments = (Morph(text) for text, kind in formed.morphs if kind != ENDING)
-            found[n] = found[n]._replace(formation=tuple(segments))
+            stem = formed.morphs[:-1] if formed.morphs[-1].type == ENDING else formed.morphs
+            found[n] = found[n]._replace(formation=tuple(Morph(each.text) for each in stem))
         if rules := self.simplex_rules:
             found = [each._replace(simplexes=rules.predict(each, lemmas)) for each in found]
         return found
@@ -137,23 +144,24 @@ def _formation_examples(examples: Sequence[Segmentation]) -> list[Segmentation]:
 def _trained_network(
     words: Sequence[Segmentation], options: SegmenterOptions, relatives: Collection[str]
 ) -> SpanNetwork:
-    if options.kind is SegmenterKind.DEFAULT:
+    kind = _network_class(options.kind)
+    if kind.guesses_types:
         words = with_guessed_types(words)
     examples, labels = encode(each.morphs for each in words)
     buckets = list(by_length(examples, lambda each: each.word).values())
-    kind = _network_class(options.kind)
     enough = min(kind.min_steps * kind.defaults.batch_size // len(examples), MAX_PASSES)
-    chosen = kind.defaults._replace(
-        passes=options.epochs or max(kind.defaults.passes, enough),
-        learning_rate=options.rate or kind.defaults.learning_rate,
-        max_gradient_norm=MAX_GRADIENT_NORM,
-    )
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(options.seed)
         network = kind.untrained(buckets, labels, options).with_relatives(relatives)
         network.allowed[transitions_in(examples)] = 0
+        chosen = kind.defaults._replace(
+            passes=options.epochs or max(kind.defaults.passes, enough),
+            learning_rate=options.rate or network.default_rate(),
+            max_gradient_norm=MAX_GRADIENT_NORM,
+        )
         passes = network.passes(buckets, np.random.default_rng(options.seed))
-        for number, loss in enumerate(fit(network, passes, len(examples), chosen), 1):
+        losses = fit(network, passes, len(examples), chosen, network.own_rates())
+        for number, loss in enumerate(losses, 1):
             progress.note(f"Pass {number} of {chosen.passes}: loss {loss:.3f}")
     return network
 
