@@ -20,6 +20,8 @@ from lexforge.segmentation.spans import all_spans, by_length, span_number
 
 MORPH_FEATURES = contexts.SPAN_CONTEXTS * contexts.SPAN_OUTCOMES
 FAMILY_FEATURES = 2 * (FRAMES + 2) + 1
+# Which of those come from unsegmented words. With no such words, they are 0.
+OF_RELATIVES = np.repeat([False, True, False, True], [FRAMES, FRAMES, 2, 3])
 GAP_FEATURES = len(contexts.WINDOWS) * contexts.GAP_OUTCOMES
 LOG_SCALE = 16
 # Training never shows more unsegmented words for each segmented one; counts of more are scaled.

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexforge.errors import LexforgeError
-from lexforge.segmentation.counts import HeldOutCounts, MorphCounts
+from lexforge.segmentation.counts import OF_RELATIVES, HeldOutCounts, MorphCounts
 from lexforge.segmentation.evaluation import predict, score
 from lexforge.segmentation.labels import LabelledSpan, encode
 from lexforge.segmentation.lattice import Lattice
@@ -86,6 +86,17 @@ def test_a_held_out_word_sees_the_counts_of_a_model_that_never_had_it(slovene):
     assert np.array_equal(unknown.morphs, expected.morphs)
     assert np.array_equal(unknown.gaps, expected.gaps)
     assert np.array_equal(unsegmented.families[..., :-1], unknown.families[..., :-1])
+
+
+def test_the_features_that_training_drops_are_those_that_relatives_give(slovene):
+    examples, labels = encode(each.morphs for each in with_guessed_types(slovene))
+    alone = MorphCounts.of(list(by_length(examples, lambda each: each.word).values()), labels)
+    without, helped = (
+        each.features(each.look_up(["prežagati"])).families
+        for each in (alone, alone.with_relatives(["žagati", "žagar"]))
+    )
+    assert helped[..., OF_RELATIVES].any()
+    assert np.array_equal(without, helped * ~OF_RELATIVES)
 
 
 def test_the_default_predicts_every_layer_of_new_words(default, slovene):

@@ -30,7 +30,7 @@ FOLDS_WITHOUT_RELATIVES = 2  # in the rest, a word sees the others of its fold, 
 SHARE_OF_ROOTS_HIDDEN = 0.3
 TAUGHT_BONUS = 50.0
 LETTER_SIZE, HIDDEN_SIZE, SPAN_SIZE, LONG_MORPH = 32, 96, 64, 12
-LETTER_DROPOUT, DROPOUT = 0.1, 0.2
+LETTER_DROPOUT, RELATIVES_DROPOUT, DROPOUT = 0.1, 0.5, 0.2
 
 
 class SemiMarkov(SpanNetwork):
@@ -149,6 +149,9 @@ class _SpanScorer(nn.Module):
         if self.training:
             dropped = torch.rand(letters.shape) < LETTER_DROPOUT
             letters = letters.masked_fill(dropped, UNKNOWN_LETTER)
+            # Otherwise it leans on relatives, and without them cannot find a new root.
+            alone = torch.rand(len(letters), 1, 1) < RELATIVES_DROPOUT
+            families = families.masked_fill(alone & torch.from_numpy(counts.OF_RELATIVES), 0)
         embedded = self.letters(letters)
         states = torch.cat([embedded[:, :-1], embedded[:, 1:], self.gap_counts(gaps).relu()], 2)
         for layer in self.layers:
