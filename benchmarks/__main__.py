@@ -1,6 +1,6 @@
 """Time every feature as a command, in Python and in the workbench, beside its peer.
 
-python -m benchmarks [FEATURE...] [--sizes small,usual,large] [--ways command,workbench,python,peer]
+python -m benchmarks [FEATURE...] [--sizes small,usual,large,slovene] [--ways command,python,peer]
 
 A FEATURE is the start of a name, such as "export". The result is a Markdown table of seconds.
 """
@@ -10,28 +10,17 @@ import os
 import shlex
 import sys
 import tempfile
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, TypeVar
 
 from benchmarks.features import FEATURES, Feature, time_calls
 from benchmarks.screens import time_screens
-from benchmarks.timing import LEXFORGE, measure
-from benchmarks.workloads import SHARES, write_workload
+from benchmarks.timing import LEXFORGE, apart, measure
+from benchmarks.workloads import SHARES, WORDS_OF, language_of, write_workload
 
-Result = TypeVar("Result")
 # A figure for each feature and column.
 Figures = dict[tuple[str, str], float]
 COLUMNS = ("command", "its MB", "Python", "workbench", "peer")
-
-
-def apart(function: Callable[[Any], Result], argument: object) -> Result:
-    """Call it in a new interpreter. A command's peak memory begins at that of its parent."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, argument).result()
 
 
 def in_a_shell(name: str, command: str) -> tuple[float, float]:
@@ -87,10 +76,11 @@ def time_size(inputs: Path, features: list[Feature], ways: list[str]) -> Figures
 
 def print_table(sizes: dict[str, Figures]) -> None:
     def cell(name: str, column: str) -> str:
-        figures = [found[name, column] for found in sizes.values() if (name, column) in found]
-        return " / ".join(
-            f"{x:,.0f}" if x >= 10 else f"{x:.1f}" if x >= 1 else f"{x:.2f}" for x in figures
-        )
+        figures = [found.get((name, column)) for found in sizes.values()]
+        return " / ".join(map(rounded, figures)) if any(figures) else ""
+
+    def rounded(x: float | None) -> str:
+        return "-" if x is None else f"{x:,.0f}" if x >= 10 else f"{x:.{1 if x >= 1 else 2}f}"
 
     print(f"| {' / '.join(sizes)} | {' | '.join(COLUMNS)} |\n|---{'|---' * len(COLUMNS)}|")
     for name, *_ in FEATURES:
@@ -114,7 +104,9 @@ def main() -> None:
         for size in options.sizes.split(","):
             inputs = (options.folder or Path(scratch)).resolve() / size
             write_workload(size, inputs)
-            sizes[size] = time_size(inputs, features, options.ways.split(","))
+            os.environ.update(WORDS_OF[language := language_of(size)])
+            possible = [each for each in features if each.only_in in ("", language)]
+            sizes[size] = time_size(inputs, possible, options.ways.split(","))
     print_table(sizes)
 
 

@@ -1,6 +1,6 @@
 """What `python -m benchmarks` times: each feature as a command, in Python, and by its peer.
 
-They run in this order, in a folder with the files of `workloads.py`.
+They run in this order, in a folder with the files and the variables of `workloads.py`.
 """
 
 import shlex
@@ -8,6 +8,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable
+from os import environ
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class Feature(NamedTuple):
     python: Callable[[Project], object]
     peer: str | None = None  # a shell command
     is_needed: bool = False  # by features that come later
+    only_in: str = ""  # a language
 
 
 def words() -> list[str]:
@@ -39,7 +41,7 @@ def words() -> list[str]:
 
 
 def predict_a_word(project: Project) -> object:
-    return list(ranking.predict(project, ["lajkati"]))
+    return list(ranking.predict(project, [environ["UNKNOWN"]]))
 
 
 def accept_a_card(project: Project) -> None:
@@ -49,6 +51,15 @@ def accept_a_card(project: Project) -> None:
     verdicts.decide(project, "reviewer", card.item, verdict)
 
 
+def write_cards(project: Project) -> None:
+    lexforge.write_sheet(project, lexforge.queued_items(project, 1000), "scripts-cards.xlsx")
+
+
+def merge_into_the_copy(_: Project) -> None:
+    with Project("scripts-copy.db") as copy:
+        lexforge.merge(copy, SCRIPTS_STORE)
+
+
 def exporting(name: str) -> Feature:
     path = FORMATS[name].file_name
     return Feature(
@@ -56,6 +67,7 @@ def exporting(name: str) -> Feature:
         f"export {name} -o out-{path}",
         lambda project: lexforge.export(project, name, f"out-{path}"),
         "lt-expand lexicon.dix peer.txt" if name == "expanded" else None,
+        only_in="sl" * (name == "sloleks"),
     )
 
 
@@ -92,19 +104,23 @@ def train_segmenter(project: Project) -> None:
 FEATURES = [
     Feature(
         "import",
-        "import lexicon.dix --language hr",
-        lambda _: lexforge.import_lexicon(["lexicon.dix"], language="hr", store=SCRIPTS_STORE),
+        "import lexicon.dix --language $CODE",
+        lambda _: lexforge.import_lexicon(
+            ["lexicon.dix"], language=environ["CODE"], store=SCRIPTS_STORE
+        ),
         "lt-comp lr lexicon.dix peer.bin",
         is_needed=True,
     ),
-    Feature("analyze a word", "analyze kućama", lambda p: lexforge.analyze(p, ["kućama"])),
+    Feature("analyze a word", "analyze $FORM", lambda p: lexforge.analyze(p, [environ["FORM"]])),
     Feature(
         "analyze a list",
         "analyze --format jsonl < words.txt",
         lambda project: lexforge.analyze(project, words()),
         "lt-proc peer.bin words.txt",
     ),
-    Feature("inflect", "inflect kuća", lambda project: lexforge.inflect(project, "kuća")),
+    Feature(
+        "inflect", "inflect $LEMMA", lambda project: lexforge.inflect(project, environ["LEMMA"])
+    ),
     Feature("check", "check", lexforge.check),
     Feature(
         "corpus add",
@@ -115,9 +131,13 @@ FEATURES = [
     ),
     Feature("status", "status", lexforge.coverage),
     Feature("oov", "oov --top 1000", lambda project: lexforge.unknown_words(project, 1000)),
-    Feature("explain a word", "explain kuca", lambda project: lexforge.explain(project, ["kuca"])),
+    Feature(
+        "explain a word",
+        "explain $SLIP",
+        lambda project: lexforge.explain(project, [environ["SLIP"]]),
+    ),
     Feature("train", "train", lexforge.train),
-    Feature("predict a word", "predict lajkati", predict_a_word),
+    Feature("predict a word", "predict $UNKNOWN", predict_a_word),
     Feature(
         "predict a list",
         "predict --format jsonl < words.txt",
@@ -128,18 +148,31 @@ FEATURES = [
     Feature("round, nothing new", "round", lexforge.run_round),
     Feature(
         "add",
-        "add plutica --like ulica",
-        lambda project: lexforge.add_lexeme(project, "plutica", like="ulica"),
+        "add $NEW --like $LEMMA",
+        lambda project: lexforge.add_lexeme(project, environ["NEW"], like=environ["LEMMA"]),
     ),
-    Feature("predict after add", "predict lajkati", predict_a_word),
+    Feature("predict after add", "predict $UNKNOWN", predict_a_word),
     Feature("round after add", "round", lexforge.run_round),
     Feature("review, starting", None, lambda _: Project(SCRIPTS_STORE).lexicon().analyze("a")),
     Feature("review a card", None, accept_a_card),
     Feature("review in bulk", None, lambda p: next(bulk.likely_items(p, [Kind.NEW], 0.9), None)),
-    Feature("review a search", None, lambda project: browsing.search(project, "kuć", 200)),
+    Feature("review a search", None, lambda project: browsing.search(project, "uli", 200)),
     Feature("review the progress", "decisions", activity.measure_activity),
     Feature("review the diff", None, dix_diff),
-    Feature("copy", "copy copy.db", lambda project: copy_store(project.store, "scripts-copy.db")),
+    Feature("queue", "queue --top 1000 -o cards.xlsx", write_cards),
+    Feature("audit", "audit", lexforge.audit),
+    Feature("find", "find 'ica$'", lambda project: lexforge.find(project, "ica$")),
+    Feature("copy", "copy copy.db", lambda p: copy_store(p.store, "scripts-copy.db")),
+    Feature("add a list", "add --from lemmas.tsv", lambda p: lexforge.add_from(p, "lemmas.tsv")),
+    Feature(
+        "change",
+        "change $LEMMA --replace $FORM ${FORM}h",
+        lambda p: lexforge.change(
+            p, environ["LEMMA"], replace=(environ["FORM"], environ["FORM"] + "h")
+        ),
+    ),
+    Feature("retire", "retire $LEMMA", lambda p: lexforge.retire(p, environ["LEMMA"])),
+    Feature("copy, merging into it", "--store copy.db merge lexforge.db", merge_into_the_copy),
     *(exporting(name) for name in FORMATS if name != "segments"),
     *tagging_with("crf"),
     *tagging_with("neural"),

@@ -34,7 +34,7 @@ def time_screens(store: Path) -> dict[str, float]:
 
         opening("Lexicon", "lexemes of the lexicon")
         search = page.get_by_label("Search")
-        search.fill("kuć")
+        search.fill("uli")
         found["review a search"] = seconds(
             page, lambda: search.press("Enter"), page.get_by_text("found")
         )

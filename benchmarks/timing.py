@@ -4,9 +4,13 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+Result = TypeVar("Result")
 
 SHARED = Path(os.environ.get("LEXFORGE_SHARED", Path(__file__).parents[2] / "shared"))
 LEXFORGE = (sys.executable, "-m", "lexforge", "--quiet")
@@ -32,3 +36,9 @@ def measure(command: Sequence[str | Path], output: Path = Path(os.devnull)) -> C
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Cost(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
+
+
+def apart(function: Callable[[Any], Result], argument: object) -> Result:
+    """Call it in a new interpreter. A command's peak memory begins at that of its parent."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, argument).result()

@@ -16,8 +16,7 @@ from xml.etree import ElementTree
 
 from xopen import xopen
 
-from benchmarks.__main__ import apart
-from benchmarks.timing import LEXFORGE, SHARED, measure
+from benchmarks.timing import LEXFORGE, SHARED, apart, measure
 from lexforge import load_analyser
 
 DATA = SHARED / "data"

@@ -1,4 +1,4 @@
-"""The inputs of `python -m benchmarks`, in three sizes."""
+"""The inputs of `python -m benchmarks`, in three sizes, and of the usual size in Slovene."""
 
 import lzma
 import re
@@ -19,12 +19,27 @@ from lexforge.tagging.tokenising import tokenise
 SAMPLE = Path(__file__).parents[1] / "tests/sample"
 DATA = SHARED / "data"
 # Of the lists of words, the treebank, the segmentations and the text to tag.
-SHARES = {"small": 0.01, "usual": 0.1, "large": 1}
+SHARES = {"small": 0.01, "usual": 0.1, "large": 1, "slovene": 0.1}
 WORDS = 100_000
+LISTED = 2000
 TOKENS_TO_TAG = 1_000_000
 # The large lexicon and corpus have every word ten times: as it is, and after each of these.
 SYLLABLES = ("ba", "ce", "di", "fo", "gu", "hle", "kri", "mlo", "tvu")
+DICTIONARIES = {"hr": "hbs", "sl": "slv", "pl": "pol", "uk": "ukr", "fr": "fra"}
+# The words that features ask about, as environment variables. NEW inflects like LEMMA.
+_ROLES = ("CODE", "LEMMA", "FORM", "SLIP", "NEW", "UNKNOWN")
+WORDS_OF = {
+    words[0]: dict(zip(_ROLES, words, strict=True))
+    for words in (
+        ("hr", "ulica", "ulicama", "kuca", "plutica", "lajkati"),
+        ("sl", "ulica", "ulicami", "hisa", "plutica", "lajkati"),
+    )
+}
 _WORD = re.compile(r"[^\W\d_]+")
+
+
+def language_of(size: str) -> str:
+    return "sl" if size == "slovene" else "hr"
 
 
 def write_workload(size: str, folder: Path) -> None:
@@ -35,24 +50,31 @@ def write_workload(size: str, folder: Path) -> None:
     if size == "small":
         shutil.copy(SAMPLE / "hr.dix", folder / "lexicon.dix")
         shutil.copy(SAMPLE / "hr.txt", folder / "corpus.txt")
+    elif size == "slovene":
+        write_dictionary(folder / "lexicon.dix", "sl")
+        lines = chain.from_iterable(map(read_lines, sorted(DATA.glob("text/sl-*.txt.xz"))))
+        write(folder / "corpus.txt", (f"{line}\n" for line in islice(lines, 0, None, 6)), 1e9)
     else:
         syllables = SYLLABLES if size == "large" else ()
         write_lexicon(folder / "lexicon.dix", syllables)
         write_corpus(folder / "corpus.txt", syllables)
 
-    share = SHARES[size]
+    share, language = SHARES[size], language_of(size)
     lines = read_lines(folder / "corpus.txt")
     words = dict.fromkeys(chain.from_iterable(map(_WORD.findall, islice(lines, 100_000))))
     write(folder / "words.txt", (f"{word}\n" for word in words), share * WORDS)
+    stems = (word.lower() for word in words if len(word) > 4)
+    listed = (f"{stem}nica\t{WORDS_OF[language]['LEMMA']}\n" for stem in stems)
+    write(folder / "lemmas.tsv", chain(["lemma\tlike\n"], listed), share * LISTED)
 
     tokens = 0
     with (folder / "text.conllu").open("w", encoding="utf-8") as file:
-        for sentence in tokenise(read_lines(folder / "corpus.txt"), find_language("hr")):
+        for sentence in tokenise(read_lines(folder / "corpus.txt"), find_language(language)):
             file.write(str(sentence))
             if (tokens := tokens + len(sentence.words)) >= share * TOKENS_TO_TAG:
                 break
 
-    sentences = list(read_conllu(DATA / "tagged/hr-train.conllu.xz"))
+    sentences = list(read_conllu(DATA / f"tagged/{language}-train.conllu.xz"))
     write(folder / "treebank.conllu", map(str, sentences), share * len(sentences))
     rows = list(read_lines(DATA / "segmented/cs-train.tsv.xz"))
     write(folder / "segments.tsv", (f"{row}\n" for row in rows), share * len(rows))
@@ -60,6 +82,14 @@ def write_workload(size: str, folder: Path) -> None:
 
 def write(path: Path, pieces: Iterator[str], count: float) -> None:
     path.write_text("".join(islice(pieces, round(count))), "utf-8")
+
+
+def write_dictionary(path: Path, language: str) -> None:
+    if language == "hr":
+        write_lexicon(path, ())
+        return
+    packed = DATA / f"lexicons/apertium-{DICTIONARIES[language]}.dix.xz"
+    path.write_bytes(lzma.decompress(packed.read_bytes()))
 
 
 def write_lexicon(path: Path, syllables: tuple[str, ...]) -> None:
