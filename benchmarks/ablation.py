@@ -34,7 +34,6 @@ PARTS = {
     "network": patch.object(scorer, "_NETWORK_WEIGHT", 0),
     "learning": patch.object(training, "FEWEST_LEXEMES", 10**9),
     "relatives": without_features("cue_", "prefixed_", "continu"),
-    "corpus-endings": without_features("lemma_analogues", "form_analogues", "rare_analogues"),
 }
 
 

@@ -76,8 +76,8 @@ def predict(
         typer.Option(
             "--is",
             metavar="KIND",
-            help="Hint: man, woman, surname, place, organisation, masculine, feminine, neuter, "
-            "animate, inanimate, perfective, imperfective or abbreviation.",
+            help="Hint: name, man, woman, surname, place, organisation, masculine, feminine, "
+            "neuter, animate, inanimate, perfective, imperfective or abbreviation.",
         ),
     ] = None,
     explain: Annotated[

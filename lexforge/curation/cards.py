@@ -10,7 +10,7 @@ from typing import NamedTuple
 from lexforge.curation.verdicts import candidates_of, verdicts_on
 from lexforge.discovery.kinds import Kind
 from lexforge.lexicon import Lexicon
-from lexforge.lexicon.tables import Cell, table_of
+from lexforge.lexicon.tables import Cell, table_of, variants_of
 from lexforge.project import Project
 from lexforge.ranking.questions import Question, best_question
 from lexforge.ranking.records import Candidate, Hints, Prediction
@@ -126,7 +126,10 @@ class Card:
         counts = {form: count for each in self.candidates for form, count in each.attested}
         attested, ambiguous = {}, {}
         unknown = {form.lower(): count for form, count in self.item.forms}
-        for form in dict.fromkeys(cell.form for cell in table):
+        variants = (
+            x for x in variants_of(candidate.lexeme, self.lexicon) if x.form.lower() in unknown
+        )
+        for form in dict.fromkeys(cell.form for cell in (*table, *variants)):
             if count := unknown.get(form.lower()) or counts.get(form):
                 attested[form] = count
             if readings := self.lexicon.analyze(form):

@@ -14,7 +14,7 @@ from lexforge.curation.turns import in_turns
 from lexforge.discovery import NOISE, Kind, UnknownWord, unknown_words
 from lexforge.discovery.hidden_names import hidden_names
 from lexforge.project import Project
-from lexforge.ranking import Group, group_forms, load_ranker
+from lexforge.ranking import Group, Hints, group_forms, load_ranker
 from lexforge.store import decisions, queue, rounds, schema
 from lexforge.store.damage import check_whole
 from lexforge.store.queue import ExampleLine, Item
@@ -26,6 +26,7 @@ _FORMS_WITH_EXAMPLES = 3
 # A queue is made from this many unknown forms for each item: some are noise, some share a lexeme.
 _FORMS_PER_ITEM = 4
 _FEWEST_FORMS = 20_000  # so that a short queue also has its lexemes' rare forms
+_NAME = Hints(features=frozenset({"name"}))
 _ITEMS_PER_TRANSACTION = 500
 # Each decision moves all probabilities a little, so after this many the whole queue is ranked.
 _DECISIONS_PER_CARD = 0.01
@@ -165,15 +166,25 @@ def _ranked_items(project: Project, words: Sequence[UnknownWord], size: int) -> 
         Group(x, ((y.form, y.count),), y.count) for x, y in zip(predictions, short, strict=True)
     ]
     groups = sorted(groups, key=lambda group: -group.tokens)[:size]
-    return [
-        _item(by_form[prediction.form])._replace(
-            tokens=tokens,
-            forms=forms,
-            probability=prediction.candidates[0].probability if prediction.candidates else 0,
-            prediction=prediction.to_json(),
-        )
-        for prediction, forms, tokens in groups
-    ]
+    # A name that a common word hides would otherwise lead with that word.
+    hidden = [word.form for word in words if word.kind is Kind.NAME and word.suggestion]
+    as_names = dict(zip(hidden, ranker.predictions(hidden, RANKED, _NAME), strict=True))
+    groups = [x._replace(prediction=as_names.get(x.prediction.form, x.prediction)) for x in groups]
+    return [_ranked_item(by_form[group.prediction.form], group) for group in groups]
+
+
+def _ranked_item(word: UnknownWord, group: Group) -> Item:
+    """The ranker has read the sentences, so it has the last word on what a capital means."""
+    prediction, forms, tokens = group
+    first = prediction.candidates[0] if prediction.candidates else None
+    if word.kind is Kind.NAME and first and first.lexeme.lemma.islower():
+        word = word._replace(kind=Kind.NEW, reason="its capital is likely only the sentence's")
+    return _item(word)._replace(
+        tokens=tokens,
+        forms=forms,
+        probability=first.probability if first else 0,
+        prediction=prediction.to_json(),
+    )
 
 
 def _item(word: UnknownWord) -> Item:

@@ -17,6 +17,7 @@ class WordList:
     codes: list[str]
     words: list[str]
     commonest: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
     endings: dict[str, str] = field(default_factory=dict)
 
     def forms(self) -> list[str]:
@@ -32,4 +33,7 @@ class WordList:
 @cache
 def word_lists() -> list[WordList]:
     files = map(read_toml, sorted(Path(__file__).with_name("foreign").glob("*.toml")))
-    return [WordList(**each | {"words": each["words"].split()}) for each in files]
+    return [
+        WordList(**each | {key: each.get(key, "").split() for key in ("words", "names")})
+        for each in files
+    ]

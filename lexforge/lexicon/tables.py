@@ -59,6 +59,16 @@ def table_of(lexeme: Lexeme, lexicon: Lexicon) -> list[Cell]:
     return list(dict.fromkeys(Cell(row.form, row.tag) for row in rows))
 
 
+def variants_of(lexeme: Lexeme, lexicon: Lexicon) -> list[Cell]:
+    """The single words that a lexeme analyses and does not generate."""
+    rows = (row for row in lexicon.inflect(lexeme) if not row.generable and " " not in row.form)
+    return [
+        Cell(row.form, row.tag)
+        for row in rows
+        if row.lemma == lexeme.lemma and not _is_auxiliary(row.tag)
+    ]
+
+
 def differences(lexemes: Sequence[Lexeme], lexicon: Lexicon, limit: int = 6) -> list[Difference]:
     """A few cells in which the lexemes differ: first those that part the most of them."""
     cells: dict[str, list[list[str]]] = defaultdict(lambda: [[] for _ in lexemes])

@@ -6,7 +6,7 @@ from words to candidates.
     the lexicon    inflections, kinds, alternations, mutations -> compiling -> inventory
     the corpus     words -> corpus; context_model -> contexts
     both, counted  cues -> statistics
-    ranking        queries -> proposals -> features/ -> choices -> scorer -> model
+    ranking        queries -> proposals -> features/ -> choices -> scorer -> adaptation -> model
     learning       examples, self_training -> training -> building, saving; evaluation
     answering      ranker -> records, questions, grouping, reports
 

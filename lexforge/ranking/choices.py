@@ -8,7 +8,7 @@ import numpy as np
 
 from lexforge.learning.arrays import Indices, NamedArrays, Ragged, Scores, sums
 from lexforge.learning.hashing import combine
-from lexforge.ranking.features import analogy, attestation, neighbours
+from lexforge.ranking.features import analogy, attestation, names, neighbours
 from lexforge.ranking.proposals import Proposals
 from lexforge.ranking.queries import Queries
 from lexforge.ranking.scorer import Choices
@@ -18,30 +18,29 @@ from lexforge.ranking.words import SMALL, Words
 _FINALISTS = 20
 # Beyond the first few, a proposal this far behind in its prior is not worth a look.
 _SURE_FINALISTS = 6
-_HOPELESS = 7.0
+_HOPELESS = 9.0
 _GROWN_LEXEMES = 2000
 # The prior prunes, is where the trees start from, and ranks alone in a lexicon too small for them.
 _PRIOR_WEIGHTS = {
-    "by_ending_2": 0.1,
-    "by_ending_8": 0.5,
-    "new_weight": 3.0,
-    "overlap": 2.0,
-    "overlap_with_known": 2.5,
-    "missing": -1.0,
-    "attested_part": -1.0,
-    "query_share": 0.2,
-    "is_lemma": 0.5,
+    "by_ending_2": 0.05,
+    "by_ending_8": 0.58,
+    "coverage": 6.5,
+    "overlap_with_known": 5.5,
+    "missing": -1.8,
+    "attested_part": -2.0,
+    "query_share": 0.15,
+    "is_lemma": 0.4,
 }
 # These cost more, and join the prior once it has pruned.
 _LATER_WEIGHTS = {
+    "typed_lemma": 1.0,
     "closed": -3.0,
     "uninflected": -4.0,
-    "coverage": 2.5,
-    "context_query": 0.5,
-    "context_all": 0.3,
-    "odd_capitals": -6.0,
+    "context_query": 0.45,
+    "context_all": 0.7,
+    "odd_capitals": -8.0,
 }
-_TABLE_WEIGHTS = {"table_2": 0.5, "table_8": 0.5, "optional_attested": 1.0, "context_all": 0.5}
+_TABLE_WEIGHTS = {"table_2": 0.5, "table_8": 0.5, "optional_attested": 1.0, "context_all": 1.0}
 # These are also given as their distance from the best among the word's proposals.
 _COMPARED = (
     *("new_forms", "new_weight", "new_tokens", "new_share", "attested_share", "known_forms"),
@@ -74,13 +73,13 @@ def class_choices(
     features |= analogy.lemma_features(knowledge, proposals, roots)
     features |= analogy.derivation_features(knowledge, proposals, roots, usual)
     features |= analogy.continuation_features(knowledge, queries, proposals, roots, usual)
-    features |= analogy.corpus_ending_features(knowledge, proposals, roots)
     features |= _tags(knowledge, usual)
+    features |= names.class_features(knowledge, proposals, roots)
     # A young lexicon is rich in little words, but the words that it lacks are not like them.
     youth = max(1 - len(inventory.lemmas) / _GROWN_LEXEMES, 0) * (features["case"] == SMALL)
-    explained = np.expm1(features["new_weight"]) + 0.5
     features |= {
-        "coverage": explained / by_word.reduce(np.maximum, explained),
+        "query_affix_length": queries.words.small.lengths[proposals.word]
+        - roots.small.lengths[proposals.root],
         "uses": np.log1p(statistics.class_uses[classes]),
         "closed": inventory.classes.closed[classes],
         "uninflected": (inventory.classes.slot_counts[classes] == 1) * youth,
@@ -133,6 +132,7 @@ def table_choices(
     features |= analogy.derivation_features(knowledge, proposals, roots, templates)
     features |= analogy.continuation_features(knowledge, queries, proposals, roots, templates)
     features |= _tags(knowledge, templates)
+    features |= names.table_features(knowledge, proposals, roots, templates)
     features |= neighbours.table_context_features(knowledge, queries, proposals, roots, templates)
     return _choices(by_proposal, _weighted(features, _TABLE_WEIGHTS), features, _COMPARED_TABLES)
 

@@ -9,15 +9,19 @@ from itertools import chain
 
 import numpy as np
 
+from lexforge.languages.quoted import word_lists
 from lexforge.learning.arrays import Hashes, Indices, Ragged, numbered
+from lexforge.learning.hashing import HashIndex
 from lexforge.lexicon import Lexeme, Lexicon
+from lexforge.lexicon.edits import paradigm_names
 from lexforge.lexicon.faults import find_broken
 from lexforge.lexicon.templates import Template, paradigm_templates, prefixed_parts
 from lexforge.ranking.alternations import spelt_out_template
-from lexforge.ranking.inflections import Inflection, fingerprint, inflection_of, tag_parts
+from lexforge.ranking.inflections import Inflection, fingerprint, inflection_of, stated_by
 from lexforge.ranking.inventory import OPTIONAL, UNUSABLE, Affixes, Classes, Inventory, Templates
 from lexforge.ranking.kinds import WordKind, kind_of, name_kinds, retagged
 from lexforge.ranking.mutations import Mutations
+from lexforge.ranking.words import Words
 from lexforge.tagsets import Tagset
 from lexforge.tagsets.attributes import CATEGORY, NAME_TYPE, OTHER, Attributes
 
@@ -39,7 +43,7 @@ def compile_inventory(lexicon: Lexicon, tagset: Tagset, earlier: Inventory | Non
     attributes_of = cache(tagset.attributes)
     used = _templates(list(lexemes.values()), lexicon)
     uses = Counter(filter(None, used))
-    named = {name for each in lexicon.lexemes for x in each.entries for name in x.paradigm_names()}
+    named = {name for each in lexicon.lexemes for name in paradigm_names(each)}
     spare = (
         paradigm_templates(lexicon.paradigms[name], prefixed_parts(name, lexicon.paradigms))
         for name in lexicon.paradigms
@@ -112,7 +116,10 @@ def _retaggings(
         own = {kind(tag).tags for tags in inflection.obligatory.values() for tag in tags}
         for old in map(kind, sorted(own) if template.entries[0].paradigm else ()):
             for new in name_kinds(old, names.values(), inflects=len(inflection.obligatory) > 1):
-                if (key := (inflection.class_id, new.tags)) not in found:
+                # Of an adjective's masculines, only the personal one has the plural "Kowalscy".
+                is_twin = old.tags.endswith(new.last_tag)
+                earlier = found.get(key := (inflection.class_id, new.tags))
+                if not earlier or (earlier[1] == template and is_twin):
                     found[key] = retagged(template, old, new, lexicon), template
     return dict(found.values())
 
@@ -185,10 +192,18 @@ def _tabulate(
         reading_sizes=_integers(map(len, readings)),
         reading_labels=reading_labels,
         paradigms=sorted(lexicon.paradigms),
+        dotless_i=lexicon.spelling.dotless_i,
+        quoted=_quoted(lexicon),
         checksums=_hashes([]),
         every_template=_integers([]),
         lemmas=[],
     )
+
+
+def _quoted(lexicon: Lexicon) -> HashIndex:
+    words = {x for each in word_lists() for x in set(each.forms()).difference(each.names)}
+    words.difference_update(each.lemma for each in lexicon.lexemes)
+    return HashIndex(np.unique(Words(list(words)).small.whole))
 
 
 def _label(attributes: Attributes) -> str:
@@ -213,7 +228,7 @@ def _entries_alone(template: Template, lexicon: Lexicon) -> Iterable[Inflection]
 
 def _tag_parts(inflections: dict[Template, Inflection]) -> Hashes:
     parts = [
-        [fingerprint([template.word_class, x]) for x in tag_parts(each.lemma_tags)][
+        [fingerprint([template.word_class, x]) for x in stated_by(each.lemma_tags)][
             :_MOST_TAG_PARTS
         ]
         for template, each in inflections.items()

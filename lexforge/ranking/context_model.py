@@ -97,8 +97,10 @@ def _labels_by_cell(
     inventory: Inventory, corpus: Corpus, attested: AttestedForms
 ) -> sparse.csr_array:
     """[word and letter case, label]: whether the lexicon reads the one as the other."""
-    owners, items = inventory.readings.pairs(inventory.templates.form_readings[attested.forms])
-    cells = (attested.words * len(CASES) + attested.cases)[owners]
+    sure = attested.trust == 1
+    readings = inventory.templates.form_readings[attested.forms[sure]]
+    owners, items = inventory.readings.pairs(readings)
+    cells = (attested.words * len(CASES) + attested.cases)[sure][owners]
     shape = corpus.counts.size, len(inventory.labels)
     return _indicator(cells, inventory.reading_labels[items], *shape)
 

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 
 from lexforge.learning.arrays import Floats, Indices, blocks, sums
-from lexforge.learning.hashing import CountTable, HashIndex
+from lexforge.learning.hashing import HashIndex
 from lexforge.ranking.inventory import Inventory
 from lexforge.ranking.words import CASES, Words
 
 COMMON_WORDS = 500_000
-_LONGEST_ENDING = 8
+_TRUST_IN_PLURAL_NAMES = 0.05
 _WORDS_AT_A_TIME = 200_000
 _LEXEMES_AT_A_TIME = 10_000
 
@@ -24,7 +24,6 @@ class Corpus:
     index: HashIndex
     counts: Floats  # [word, letter case]
     dotted: Floats  # the share of a word's tokens that stand before a full stop
-    endings: CountTable  # how many of the commoner words end in some letters
 
     @classmethod
     def of(cls, counts: pl.DataFrame) -> Self:
@@ -39,14 +38,10 @@ class Corpus:
         cells = rows * width + np.concatenate(cases)
         tokens = sums(cells, counts["count"].to_numpy(), size * width).reshape(size, width)
         dotted = sums(rows, counts["dotted"].fill_null(0).to_numpy(), size)
-        common = Words(counts["form"].head(COMMON_WORDS).str.to_lowercase().unique().to_list())
-        at, letters = np.nonzero(np.arange(_LONGEST_ENDING + 1) <= common.small.lengths[:, None])
-        endings = CountTable.of(common.small.suffix(at, letters))
         return cls(
             HashIndex(keys),
             tokens.astype(np.float32),
             (dotted / (tokens.sum(axis=1) + 1)).astype(np.float32),
-            endings.over(endings.index.keys[endings.counts[:-1, 0] > 1]),
         )
 
     @property
@@ -66,6 +61,7 @@ class AttestedForms(NamedTuple):
     words: Indices  # rows of the corpus
     cases: Indices  # of the lexemes
     counts: Floats  # in that letter case
+    trust: Floats  # the chance that those tokens are not some unknown word's
 
 
 def attested_forms(
@@ -80,4 +76,5 @@ def attested_forms(
         found.append((some[owners[seen]], forms[seen], words[seen]))
     lexemes, forms, words = map(np.concatenate, zip(*found, strict=True))
     cases = roots.cases[lexemes]
-    return AttestedForms(lexemes, forms, words, cases, corpus.counts[words, cases])
+    trust = np.where(inventory.plurals_of_names[forms], _TRUST_IN_PLURAL_NAMES, 1)
+    return AttestedForms(lexemes, forms, words, cases, corpus.counts[words, cases], trust)

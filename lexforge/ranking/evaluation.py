@@ -193,7 +193,7 @@ def _overlaps(fold: _Fold, corpus: dict[str, int], groups: int) -> Iterator[_Ove
     examples, ranker = fold
     inventory, forms = ranker.inventory, Words(list(corpus))
     unknown = {x: corpus[x] for x in compress(forms.texts, ranker.knowledge.is_unknown(forms))}
-    spellings = capitalised_spellings(unknown)
+    spellings = capitalised_spellings(unknown, inventory.spelling)
     group_of = {form: group for group in islice(gather(ranker, unknown), groups) for form in group}
     for lexeme, word in zip(examples.lexemes, examples.words, strict=True):
         if word in group_of:

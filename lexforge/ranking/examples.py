@@ -95,6 +95,7 @@ def _examples(
     words, own_cases = attested.words[rows], attested.cases[rows]
     counts = knowledge.corpus.counts[words] * (knowledge.statistics.expected[words] == 0)
     counts *= np.arange(counts.shape[1]) >= own_cases[:, None]
+    counts *= random.random((len(rows), 1)) < attested.trust[rows, None]
     # A capital inside a sentence belongs to a name that is spelt like the word: Jarecki, jarecki.
     inside = knowledge.contexts.inside[knowledge.contexts.rows[words, CAPITALISED]]
     counts[:, CAPITALISED] *= np.where(own_cases == SMALL, 1 - inside, 1)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from corpora.spelling import Spelling
 from lexforge import progress
 from lexforge.ranking.ranker import Ranker
 from lexforge.ranking.records import Prediction
@@ -48,7 +49,7 @@ def gather(ranker: Ranker, counts: Mapping[str, int]) -> Iterator[tuple[str, ...
     def by_count(forms: Iterable[str]) -> list[str]:
         return sorted(forms, key=lambda form: (-counts[form], form))
 
-    spellings = capitalised_spellings(counts)
+    spellings = capitalised_spellings(counts, ranker.inventory.spelling)
     free = set(counts)
     waiting = (form for form in by_count(counts) if form in free)
     while batch := list(islice(waiting, _WORDS_AT_A_TIME)):
@@ -59,11 +60,11 @@ def gather(ranker: Ranker, counts: Mapping[str, int]) -> Iterator[tuple[str, ...
                 yield group
 
 
-def capitalised_spellings(words: Iterable[str]) -> dict[str, list[str]]:
+def capitalised_spellings(words: Iterable[str], spelling: Spelling) -> dict[str, list[str]]:
     """The words with capitals, under each form that they may stand for: kuća has Kuća and KUĆA."""
     spellings: dict[str, list[str]] = {}
     for word in words:
-        for form in readings_of_capitals(word)[1:]:
+        for form in readings_of_capitals(word, spelling)[1:]:
             spellings.setdefault(form, []).append(word)
     return spellings
 

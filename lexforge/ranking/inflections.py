@@ -7,7 +7,6 @@ Three things can be alike, each implying those before it:
     table              and the optional forms: an adjective's degrees, a name's possessive
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -15,10 +14,9 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 from lexforge.lexicon import Lexicon
-from lexforge.lexicon.tables import generates_its_lemma, is_optional, table_of
+from lexforge.lexicon.induction import MSD_SHAPE, tag_parts
+from lexforge.lexicon.tables import generates_its_lemma, is_optional, table_of, variants_of
 from lexforge.lexicon.templates import ROOT, TAIL, Root, Template, shared_prefix
-
-_TAG_PARTS = re.compile(r"[^<>;.,+| ]+")
 
 
 class Affix(NamedTuple):
@@ -69,17 +67,23 @@ def inflection_of(template: Template, lexicon: Lexicon) -> Inflection | None:
     class_id = fingerprint([template.word_class, lemma], obligatory)
     tagging_id = fingerprint([class_id], _cells(obligatory))
     table_id = fingerprint([tagging_id], _cells(optional))
+    # Ukrainian verbs only analyse their forms in -сь, but those are theirs all the same.
+    for form, tag in variants_of(lexeme, lexicon):
+        if form.count(ROOT) == 1 and (affix := _affix(form, root_end)) not in optional:
+            optional[affix].append(tag)
     only_optional = {affix: tags for affix, tags in optional.items() if affix not in obligatory}
     return Inflection(root_end, lemma, obligatory, only_optional, class_id, tagging_id, table_id)
 
 
-def tag_parts(tags: Iterable[str]) -> list[str]:
-    """All that these tags state: "n", "f", "sg". In an MSD, each position states something."""
-    found: set[str] = set()
-    for tag in tags:
-        parts = _TAG_PARTS.findall(tag)
-        found.update([f"{n}{letter}" for n, letter in enumerate(tag)] if parts == [tag] else parts)
-    return sorted(found)
+def stated_by(tags: Iterable[str]) -> list[str]:
+    """All that these tags state: "n", "f", "sg". An MSD's letters differ by their places."""
+    return sorted(
+        {
+            f"{place}{part}" if MSD_SHAPE.fullmatch(tag) else part
+            for tag in tags
+            for place, part in enumerate(tag_parts(tag))
+        }
+    )
 
 
 def fingerprint(ordered: Iterable[object], unordered: Iterable[object] = ()) -> int:

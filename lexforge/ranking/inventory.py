@@ -1,22 +1,26 @@
 """The lexicon as the ranker sees it: affixes, inflection classes and templates, in columns."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lexforge.learning.arrays import Counts, Hashes, Indices, Mask, Ragged
-from lexforge.learning.hashing import HashedStrings
+from corpora.spelling import Spelling
+from lexforge.learning.arrays import Counts, Hashes, Indices, Mask, Ragged, sums
+from lexforge.learning.hashing import HashedStrings, HashIndex
 from lexforge.lexicon import Entry, Lexeme
-from lexforge.lexicon.templates import Root, Template
+from lexforge.lexicon.templates import Root, Template, shared_prefix
 from lexforge.ranking.inflections import Affix
+from lexforge.ranking.kinds import FEATURES
 from lexforge.ranking.mutations import Mutations
 from lexforge.ranking.words import Words
 from lexforge.tagsets.attributes import FUNCTION_WORDS
 
 OPTIONAL = -1  # in place of a slot, for a form that its inflection class does not require
 UNUSABLE = -1  # in place of a template, for a lexeme that nothing can inflect like
+_PLURAL_NAME = re.compile(r"Type=proper\|.*Number=(plural|dual)(\||$)")
 
 
 @dataclass(frozen=True)
@@ -127,6 +131,14 @@ class Templates:
     def is_retagged(self) -> Mask:
         return np.asarray(self.origins != np.arange(len(self.origins)))
 
+    def having(self, *features: str) -> Mask:
+        """Those that have any of these `FEATURES`."""
+        return np.asarray(self._feature_table[:, np.isin(list(FEATURES), features)].any(axis=1))
+
+    @cached_property
+    def _feature_table(self) -> Mask:
+        return np.array([[name in own for name in FEATURES] for own in self.features], bool)
+
     @cached_property
     def hashed_root_ends(self) -> HashedStrings:
         return HashedStrings(self.root_ends)
@@ -150,13 +162,42 @@ class Inventory:
     reading_sizes: Counts  # a reading is the set of labels that a form has
     reading_labels: Indices
     paradigms: list[str]
+    dotless_i: bool  # see `Spelling`
+    quoted: HashIndex  # common words of other languages, in small letters
     checksums: Hashes  # of every lexeme, so that a later state of the lexicon can be compared
     every_template: Indices  # of every lexeme, or UNUSABLE
     lemmas: list[str]  # of the usable lexemes, which are "the lexemes" from here on
 
     @cached_property
+    def spelling(self) -> Spelling:
+        """As far as capitals go."""
+        return Spelling(dotless_i=self.dotless_i)
+
+    @cached_property
     def readings(self) -> Ragged:
         return Ragged(self.reading_sizes)
+
+    @cached_property
+    def hashed_class_root_ends(self) -> HashedStrings:
+        """By class, the last letters that all its templates ask of a root: "ki" for Kowalski."""
+        ends: list[list[str]] = [[] for _ in self.classes.ids]
+        for number, end in zip(
+            self.templates.classes.tolist(), self.templates.root_ends, strict=True
+        ):
+            ends[number].append(end[::-1])
+        return HashedStrings([shared_prefix(each)[::-1] for each in ends])
+
+    @cached_property
+    def plurals_of_names(self) -> Mask:
+        """By form of a template. Paula's genitive plural, "Paul", is nearly always a man."""
+        is_plural = np.array([bool(_PLURAL_NAME.search(each)) for each in self.labels], bool)
+        others = sums(self.readings.rows, ~is_plural[self.reading_labels], len(self.reading_sizes))
+        forms, templates = (others == 0)[self.templates.form_readings], self.templates
+        is_lemma = (
+            templates.form_slots
+            == self.classes.lemma_slots[templates.classes][templates.forms.rows]
+        )
+        return np.asarray(forms & (templates.forms.reduce(np.add, 1.0 * (forms & is_lemma)) == 0))
 
     @cached_property
     def lexeme_templates(self) -> Indices:

@@ -12,6 +12,7 @@ from lexforge.tagsets.attributes import CATEGORY, NAME_TYPE, Attributes
 
 # The words of `Hints.features`, each with the attributes that it asks for.
 FEATURES: dict[str, Attributes] = {
+    "name": {"Type": "proper"},
     "man": {NAME_TYPE: "given name", "Gender": "masculine"},
     "woman": {NAME_TYPE: "given name", "Gender": "feminine"},
     "surname": {NAME_TYPE: "surname"},
@@ -40,6 +41,10 @@ class WordKind(NamedTuple):
     @property
     def is_name(self) -> bool:
         return self.attributes.get("Type") == "proper"
+
+    @property
+    def last_tag(self) -> str:
+        return str(_TAG_PIECE.findall(self.tags)[-1])
 
     def features(self, names_are_typed: bool) -> Iterator[str]:
         """Its `FEATURES`. Where tags never say what a name names, as in MSDs, it may be any."""

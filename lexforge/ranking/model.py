@@ -7,13 +7,14 @@ import numpy as np
 
 from lexforge.learning.arrays import Floats, Hashes, Indices, Mask, Ragged, sums
 from lexforge.learning.hashing import combine
+from lexforge.ranking.adaptation import OF_CLASSES, OF_TABLES, Adaptation
 from lexforge.ranking.choices import class_choices, table_choices
 from lexforge.ranking.proposals import propose, table_options
 from lexforge.ranking.queries import Queries
 from lexforge.ranking.records import Hints
-from lexforge.ranking.scorer import Scorer
+from lexforge.ranking.scorer import Choices, Scorer
 from lexforge.ranking.statistics import Knowledge
-from lexforge.ranking.words import Words
+from lexforge.ranking.words import SMALL, Words
 
 # Variants with less of a share than this would crowd other forms out of a short list.
 _LEAST_FOR_OTHER_TAGS = 0.1
@@ -48,16 +49,16 @@ def rank(
 ) -> Ranking:
     proposals, roots = propose(knowledge, queries.words.texts, hints)
     proposals, choices = class_choices(knowledge, queries, proposals, roots)
-    chances = model.classes.chances(choices)
+    is_name = queries.words.cases != SMALL
+    chances = _chances(model.classes, OF_CLASSES, choices, is_name[proposals.word])
     no_fit = (1 - sums(proposals.word, chances, len(queries.words))).clip(0, 1)
 
     # One more than is wanted, since a proposal may turn out to have no table with the word.
     best = Ragged.of_rows(proposals.word).best(np.log(chances), top + 1)
     proposals, chances = proposals.take(best), chances[best]
     owners, template = table_options(knowledge, proposals, roots, queries.words, hints)
-    shares = model.tables.chances(
-        table_choices(knowledge, queries, proposals, roots, owners, template)
-    )
+    choices = table_choices(knowledge, queries, proposals, roots, owners, template)
+    shares = _chances(model.tables, OF_TABLES, choices, is_name[proposals.word[owners]])
     shares, tags, variant = _by_tagging(
         owners, knowledge.inventory.templates.tagging_ids[template], shares
     )
@@ -69,6 +70,11 @@ def rank(
     rows = rows[Ragged.of_rows(word[rows]).best(np.log(probability[rows]), top)]
     columns = (word, proposals.root[owners], template, probability, tags, variant)
     return Ranking._make([*(column[rows] for column in columns), roots, no_fit])
+
+
+def _chances(scorer: Scorer, adaptation: Adaptation, choices: Choices, is_name: Mask) -> Floats:
+    chances = scorer.chances(choices)
+    return adaptation.applied(chances, choices, is_name) if scorer.trees else chances
 
 
 def _by_tagging(owners: Indices, taggings: Hashes, shares: Floats) -> tuple[Floats, Floats, Mask]:

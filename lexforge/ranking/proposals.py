@@ -107,7 +107,7 @@ def _cuts(words: Sequence[str], inventory: Inventory) -> _Cuts:
     found = [
         (position, text[start:end] + listed[affix][1], affix, text != word)
         for position, word in enumerate(words)
-        for spelling in readings_of_capitals(word)
+        for spelling in readings_of_capitals(word, inventory.spelling)
         for text in (spelling, *inventory.mutations.radicals(spelling))
         for start in range(len(text))
         if (endings := by_spelling.get(text[:start]))
@@ -128,6 +128,7 @@ def _allowed(
         statistics.retagged
     ]
     allowed = ~is_borrowed[classes] | (roots.cases[root] != SMALL)
+    allowed &= _ends_in(roots, root, inventory.hashed_class_root_ends, classes)
     if not (hints and (hints.word_class or hints.features)):
         allowed &= ~_implausible(knowledge, roots, root, classes)
     if hints:
@@ -186,8 +187,8 @@ def _templates(
     """Pairs of a position in `root` and a template of its class that fits it and the hints."""
     inventory, templates = knowledge.inventory, knowledge.inventory.templates
     owners, found = templates.by_class.pairs(classes)
-    ends, root = templates.hashed_root_ends, root[owners]
-    fits = roots.exact.suffix(root, ends.lengths[found]) == ends.whole[found]
+    root = root[owners]
+    fits = _ends_in(roots, root, templates.hashed_root_ends, found)
     fits &= knowledge.statistics.available[found]
     fits &= ~templates.is_retagged[found] | (roots.cases[root] != SMALL)
     if hints:
@@ -197,6 +198,10 @@ def _templates(
             generated = _generates(inventory, roots, root, found, forms, np.full(len(root), row))
             fits &= generated == (row < len(hints.present))
     return owners[fits], found[fits]
+
+
+def _ends_in(roots: Words, root: Indices, ends: HashedStrings, end: Indices) -> Mask:
+    return np.asarray(roots.exact.suffix(root, ends.lengths[end]) == ends.whole[end])
 
 
 def _generates(
@@ -232,14 +237,19 @@ def _lenders_by_ending(
 ) -> Floats:
     """The same for a name, among the common words from which its class is retagged."""
     templates, retagged = knowledge.inventory.templates, knowledge.statistics.retagged[classes]
-    names = np.flatnonzero((roots.cases[root] == CAPITALISED) & templates.is_retagged[retagged])
+    is_lent = templates.is_retagged[retagged] & _ends_in(
+        roots, root, templates.hashed_root_ends, retagged
+    )
+    names = np.flatnonzero((roots.cases[root] == CAPITALISED) & is_lent)
     origins, lengths = templates.origins[retagged[names]], templates.hashed_root_ends.lengths
     # Kowalska's forms share "Kowalsk", but those of the whole adjective only "kowals".
     surplus = (lengths[retagged[names]] - lengths[origins]).clip(0)
     pairs, rows = numbered(zip(root[names].tolist(), surplus.tolist(), strict=True))
     stems = Words([roots.texts[row][: -cut or None] for row, cut in pairs])
     counts, small = np.zeros((len(root), LONGEST_END + 1), np.float32), np.full(len(names), SMALL)
-    counts[names] = _lexemes_by_ending(knowledge, stems, rows, templates.classes[origins], small)
+    by_stem = _lexemes_by_ending(knowledge, stems, rows, templates.classes[origins], small)
+    letters = (np.arange(LONGEST_END + 1) - surplus[:, None]).clip(0)
+    counts[names] = np.take_along_axis(by_stem, letters, axis=1)
     return counts
 
 

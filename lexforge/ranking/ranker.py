@@ -1,16 +1,19 @@
 """The ranker: words in, candidate lexemes out, with their reasons."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, groupby, islice, repeat
+from itertools import chain, compress, groupby, islice, repeat
+from typing import TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from lexforge.errors import LexforgeError, did_you_mean
 from lexforge.files.typed import is_word
-from lexforge.learning.arrays import Ragged
+from lexforge.learning.arrays import Ragged, blocks
 from lexforge.lexicon.analyser import MAX_WORD_LENGTH
 from lexforge.lexicon.templates import shared_prefix
 from lexforge.ranking.alternations import Alternations
@@ -19,12 +22,14 @@ from lexforge.ranking.corpus import Corpus
 from lexforge.ranking.inventory import Inventory
 from lexforge.ranking.kinds import FEATURES
 from lexforge.ranking.model import Model, Ranking, rank
-from lexforge.ranking.queries import WORDS_AT_A_TIME, Queries
+from lexforge.ranking.queries import Queries
 from lexforge.ranking.records import Candidate, Hints, Prediction
 from lexforge.ranking.statistics import Knowledge, Statistics
 from lexforge.ranking.words import CASES
 
 NO_HINTS = Hints()
+Answer = TypeVar("Answer")
+_THREADS, _WORDS_PER_THREAD, _WORDS_PER_ANSWER = 2, 250, 2000
 _ATTESTED_SHOWN = 8
 _RESEMBLING_SHOWN = 3
 
@@ -74,13 +79,13 @@ class Ranker:
         pairs = zip(words, repeat(hints) if isinstance(hints, Hints) else hints, strict=not for_all)
         for shared, alike in groupby(pairs, key=lambda pair: pair[1]):
             self._check(shared)
-            while batch := [word for word, _ in islice(alike, WORDS_AT_A_TIME)]:
-                yield from self._explain(batch, self._rank(batch, top, shared))
+            while batch := [word for word, _ in islice(alike, _WORDS_PER_ANSWER)]:
+                yield from self._answers(self._explain, batch, top, shared)
 
     def as_abbreviations(self, words: Sequence[str], top: int = 5) -> list[Prediction]:
         """For words that stand before a full stop: abbreviations first, then other candidates."""
         inventory, hints = self.inventory, Hints(features=frozenset({"abbreviation"}))
-        abbreviates = np.array(["abbreviation" in each for each in inventory.templates.features])
+        abbreviates = inventory.templates.having("abbreviation")
         known = list(compress(inventory.lemmas, abbreviates[inventory.lexeme_templates]))
         stop = "." * (2 * sum(lemma.endswith(".") for lemma in known) > len(known))
         found = self.predictions((word.removesuffix(".") + stop for word in words), 1, hints)
@@ -91,7 +96,24 @@ class Ranker:
 
     def likeliest_forms(self, words: Sequence[str]) -> list[list[str]]:
         """The forms of each word's first candidate, if it has one."""
-        ranking = self._rank(words, top=1)
+        return self._answers(self._first_forms, words, top=1)
+
+    def _answers(
+        self,
+        answer: Callable[[Sequence[str], Ranking], Iterable[Answer]],
+        words: Sequence[str],
+        top: int,
+        hints: Hints = NO_HINTS,
+    ) -> list[Answer]:
+        """Ranking is mostly NumPy's work, so it goes on in threads while Python answers."""
+        if len(words) <= _WORDS_PER_THREAD:
+            return list(answer(words, self._rank(words, top, hints)))
+        parts = [words[block] for block in blocks(len(words), _WORDS_PER_THREAD)]
+        with threadpool_limits(1), ThreadPoolExecutor(_THREADS) as threads:
+            rankings = threads.map(lambda part: self._rank(part, top, hints), parts)
+            return list(chain.from_iterable(map(answer, parts, rankings)))
+
+    def _first_forms(self, words: Sequence[str], ranking: Ranking) -> list[list[str]]:
         forms: list[list[str]] = [[] for _ in words]
         for word, root, template in zip(ranking.word, ranking.root, ranking.template, strict=True):
             forms[word] = self.inventory.spell_all(template, ranking.roots.texts[root])

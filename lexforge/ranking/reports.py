@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from lexforge.lexicon import Analysis, Lexeme, Lexicon
-from lexforge.lexicon.tables import Difference, differences, table_of
+from lexforge.lexicon.edits import paradigm_names
+from lexforge.lexicon.tables import Difference, differences, table_of, variants_of
 from lexforge.lexicon.templates import ROOT, TAIL, Root, Template, template_of
 from lexforge.project import Project
 from lexforge.ranking.questions import Question, best_question
@@ -41,7 +42,7 @@ class Reporter:
             record["differences"] = [x._asdict() for x in self._differences(prediction.candidates)]
             record["question"] = question and question._asdict()
         candidates = (
-            _with_key(self._summary(each), "table", self._table(each.lexeme))
+            _with_key(self._summary(each), "table", self._table_with(prediction.form, each.lexeme))
             for each in prediction.candidates
         )
         return _with_key(record, "candidates", f"[{', '.join(candidates)}]") + "\n"
@@ -87,17 +88,24 @@ class Reporter:
 
     def _summary(self, candidate: Candidate) -> dict[str, Any]:
         lexeme = candidate.lexeme
-        names = (name for entry in lexeme.entries for name in entry.paradigm_names())
         return {
             "lemma": self._script(lexeme.lemma),
             "word_class": lexeme.word_class,
             "probability": round(candidate.probability, _DIGITS),
             "tags_probability": round(candidate.tags_probability, _DIGITS),
             "variant": candidate.variant,
-            "paradigms": list(dict.fromkeys(names)),
+            "paradigms": paradigm_names(lexeme),
             "resembles": tuple(map(self._script, candidate.resembles)),
             "attested": [(self._script(form), count) for form, count in candidate.attested],
         }
+
+    def _table_with(self, word: str, lexeme: Lexeme) -> str:
+        """The table, and the word's own rows if the lexeme only analyses it."""
+        table, spellings = self._table(lexeme), {word, word.lower(), word.capitalize()}
+        if any(_to_json(self._script(each)) in table for each in spellings):
+            return table
+        own = (cell for cell in variants_of(lexeme, self.lexicon) if cell.form in spellings)
+        return _to_json([*json.loads(table), *((self._script(x), tag) for x, tag in own)])
 
     def _table(self, lexeme: Lexeme) -> str:
         if self._script is not str:  # a digraph may span the end of the root

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lightgbm import Booster
 
 _ODDS_OF_SOME_ROW = 10.0  # against none, before the trees have their say
+_HOPELESS = -3.5  # log odds; half of the rows are below, and not worth the trees' time
 _FEWEST_SOLVED = 300
 _HIDDEN_UNITS = 96
 _EPOCHS = 5
@@ -106,20 +107,21 @@ class Scorer:
         import lightgbm
         from sklearn.linear_model import LogisticRegression
 
-        def gradient(scores: Scores, _: object) -> tuple[Floats, Floats]:
-            chances = _chances(lists, scores)
-            wanted = chances * right / (lists.reduce(np.add, chances * right) + 1e-30)
-            return chances - wanted, chances * (1 - chances)
-
         features = np.concatenate([each.choices.features for each in examples])
         first = cls(Perceptron.fitted(features, right))
         start = np.concatenate([first._start(each.choices) for each in examples])
-        data = lightgbm.Dataset(
-            features, right, init_score=start, feature_name=examples[0].choices.names
-        )
+        hopeful, scores = start > _HOPELESS, start.copy()
+
+        def gradient(latest: Scores, _: object) -> tuple[Floats, Floats]:
+            scores[hopeful] = latest
+            chances = _chances(lists, scores)
+            wanted = chances * right / (lists.reduce(np.add, chances * right) + 1e-30)
+            return (chances - wanted)[hopeful], (chances * (1 - chances))[hopeful]
+
+        names = examples[0].choices.names
+        data = lightgbm.Dataset(features[hopeful], init_score=start[hopeful], feature_name=names)
         booster = lightgbm.train(_TREE_SETTINGS | {"objective": gradient}, data, trees)
         scorer = cls(first.network, booster.model_to_string())
-        scores = start + booster.predict(features, raw_score=True, num_threads=1)
         firsts = lists.positions == 0
         odds, solved = (
             _log_odds(lists, scores)[firsts],
@@ -134,7 +136,10 @@ class Scorer:
         """For each row. What a list's do not sum to is the chance that none is right."""
         scores = self._start(choices)
         if self.trees and len(scores):
-            scores = scores + self._booster.predict(choices.features, raw_score=True, num_threads=1)
+            rows = scores > _HOPELESS
+            scores[rows] += self._booster.predict(
+                choices.features[rows], raw_score=True, num_threads=1
+            )
         lists = Ragged(choices.lengths)
         odds = _log_odds(lists, scores)
         return _chances(lists, scores - odds + self.slope * odds + self.intercept)

@@ -20,7 +20,7 @@ from lexforge.ranking.words import SMALL, Words
 
 _MOST_WORDS = 6000  # with a capital, and as many without
 _SHORTEST_WORD = 3
-_SHARPNESS = 1.5  # the prior is less sure than it could be
+_SHARPNESS = 1.3  # the prior is less sure than it could be
 _SURE = 0.8
 _FEWEST_FORMS = 2
 

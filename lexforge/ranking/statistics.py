@@ -191,7 +191,7 @@ class LexemeCounter:
 
         Homographs first share a form's tokens equally, then by how well their other forms do.
         """
-        lexemes, forms, words, cases, counts = self.attested
+        lexemes, forms, words, cases, counts, _ = self.attested
         cells, counted = words * len(CASES) + cases, among[lexemes]
         equal = counts * counted / np.maximum(sums(cells, counted)[cells], 1) ** 2
         strength = (sums(lexemes, np.sqrt(equal), len(among))[lexemes] ** 2 + 1e-3) * counted
@@ -200,7 +200,7 @@ class LexemeCounter:
         return own, sums(lexemes, own, len(among))
 
     def _expected(self, among: Mask, own: Floats, totals: Floats, slot_shares: Floats) -> Floats:
-        lexemes, forms, words, cases, _ = self.attested
+        lexemes, forms, words, cases, *_ = self.attested
         slots = self.inventory.templates.form_slots[forms]
         shares = _share_of(slots, slot_shares)
         # A form is expected from the lexeme's other forms, or an unknown homograph would hide.
@@ -219,7 +219,8 @@ class LexemeCounter:
         inventory, templates = self.inventory, self.inventory.templates
         slots, size = inventory.classes.slots, len(inventory.classes.slot_affixes)
         attested_slots = np.maximum(templates.form_slots[self.attested.forms], 0)
-        observed = sums(attested_slots, own / (totals[self.attested.lexemes] + 5), size)
+        parts = own * self.attested.trust / (totals[self.attested.lexemes] + 5)
+        observed = sums(attested_slots, parts, size)
         evidence = slots.reduce(np.add, observed)
 
         forms = np.flatnonzero(templates.form_slots != OPTIONAL)

@@ -36,7 +36,7 @@ _MOST_PER_LEXEME = 6
 _NAME_SHARES = (0.15, 0.6)  # the least and the most
 _CORPUS_NAME_SHARE = 0.5
 _REVIEWED_WEIGHT = 20
-_CLASS_TREES, _TABLE_TREES = 110, 60
+_CLASS_TREES, _TABLE_TREES = 220, 60
 
 
 class TrainingSet(NamedTuple):

@@ -4,16 +4,18 @@ from functools import cached_property
 
 import numpy as np
 
+from corpora.spelling import Spelling
 from lexforge.learning.hashing import HashedStrings
 
 # A word's letter case: kuća, Zagreb, HNB-a.
 SMALL, CAPITALISED, CAPITALS = CASES = range(3)
+_lower = Spelling().lower
 
 
 class Words:
     def __init__(self, texts: list[str]) -> None:
         self.texts = texts
-        lowered = list(map(str.lower, texts))
+        lowered = list(map(_lower, texts))
         self.small = HashedStrings(lowered)
         self.cases = np.fromiter(map(_case, texts, lowered), np.int64, len(texts))
 
@@ -25,11 +27,12 @@ class Words:
         return HashedStrings(self.texts)
 
 
-def readings_of_capitals(word: str) -> list[str]:
+def readings_of_capitals(word: str, spelling: Spelling) -> list[str]:
     """KUĆA may be kuća or Kuća, and Kuća may be kuća. HNB-a and McDonald are what they are."""
+    small = spelling.lower(word)
     if word.isupper():
-        return list(dict.fromkeys([word, word.capitalize(), word.lower()]))
-    return list(dict.fromkeys([word, word.lower()])) if word[1:].islower() else [word]
+        return list(dict.fromkeys([word, word[0] + small[1:], small]))
+    return list(dict.fromkeys([word, small])) if word[1:].islower() else [word]
 
 
 def _case(text: str, lowered: str) -> int:

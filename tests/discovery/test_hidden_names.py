@@ -30,7 +30,8 @@ def test_a_surname_is_told_from_an_institution_and_a_first_word(hiding):
 def test_its_card_waits_until_the_name_is_accepted(hiding):
     run_round(hiding)
     (item,) = [each for each in bulk.waiting_items(hiding, ["name"]) if each.word == "Prozor"]
-    name = next(x.lexeme for x in verdicts.candidates_of(item) if x.lexeme.lemma == "Prozor")
+    name = verdicts.candidates_of(item)[0].lexeme
+    assert name.lemma == "Prozor"
     verdicts.decide(hiding, "ana", item, Verdict.accept(name))
     assert "Prozor" not in {word.form for word in hidden_names(hiding)}
     assert item.is_known_to(hiding.lexicon())

@@ -81,3 +81,28 @@ def test_with_few_lexemes_a_long_ending_counts_for_more_than_an_indeclinable(pro
     adjectives = spreadsheet(["nov"], {f"ADJ;{n}": ending for n, ending in enumerate(endings)})
     project = project_of("few.tsv", adjectives + "zdaj\tzdaj\tADV\ntam\ttam\tADV\n")
     assert first_table(project, "starega")["star"] == "ADJ;0"
+
+
+def test_a_turkish_capital_is_lowered_as_turkish(tmp_path):
+    text = spreadsheet(["ırk", "ıslak", "kız"], {"N;NOM;SG": "", "N;NOM;PL": "lar"})
+    (tmp_path / "tr.tsv").write_text(text, "utf-8")
+    import_lexicon([tmp_path / "tr.tsv"], language="tr", store=tmp_path / "tr.db")
+    with Project(tmp_path / "tr.db") as project:
+        found = load_ranker(project).predict(["Irmaklar", "İnsanlar"])
+    lemmas = {x.lexeme.lemma for each in found for x in each.candidates}
+    assert {x for x in lemmas if x.islower() and "lar" not in x} == {"ırmak", "insan"}
+
+
+def test_a_table_has_the_word_even_if_the_lexeme_only_analyses_it(tmp_path, run):
+    tag = '<s n="vblex"/><s n="inf"/>'
+    (tmp_path / "few.dix").write_text(
+        '<dictionary><sdefs><sdef n="vblex"/><sdef n="inf"/></sdefs><pardefs><pardef n="v">'
+        f"<e><p><l>ti</l><r>ti{tag}</r></p></e>"
+        f'<e r="LR"><p><l>t</l><r>ti{tag}</r></p></e></pardef></pardefs>'
+        '<section id="main" type="standard"><e lm="raditi"><i>radi</i><par n="v"/></e></section>'
+        "</dictionary>"
+    )
+    import_lexicon([tmp_path / "few.dix"], language="hr", store=tmp_path / "lexforge.db")
+    printed = run("predict", "--format=jsonl", "--top=1", "tiltat", "tiltati").stdout.splitlines()
+    tables = [[form for form, _ in json.loads(x)["candidates"][0]["table"]] for x in printed]
+    assert tables == [["tiltati", "tiltat"], ["tiltati"]]

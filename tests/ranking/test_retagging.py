@@ -65,3 +65,10 @@ def test_a_name_borrows_an_inflection_and_its_pardef_is_written(
 def test_a_common_word_borrows_no_names_tags(project_of):
     [prediction] = load_ranker(project_of("names.dix", DIX)).predict(["novca"], top=20)
     assert not [x for x in prediction.candidates if "_as_" in x.lexeme.entries[0].paradigm]
+
+
+def test_a_borrowed_inflection_is_offered_only_to_roots_that_it_fits(project_of):
+    [prediction] = load_ranker(project_of("names.dix", DIX)).predict(["Nałkowską"], top=20)
+    assert sum(x.probability for x in prediction.candidates if not x.variant) == pytest.approx(
+        1 - prediction.no_fit
+    )

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from lexforge.learning.arrays import Floats, Hashes, Indices, NamedArrays, Scores, numbered, sums
+from lexforge.learning.arrays import (
+    Floats,
+    Hashes,
+    Indices,
+    NamedArrays,
+    Scores,
+    numbered,
+    sums,
+)
 from lexforge.learning.hashing import combine
 from lexforge.ranking.cues import derivation_cues
 from lexforge.ranking.proposals import Proposals
@@ -10,7 +18,6 @@ from lexforge.ranking.queries import Queries, look_up
 from lexforge.ranking.statistics import LONGEST_END, LONGEST_LEMMA_END, Knowledge, ending_key
 from lexforge.ranking.words import Words
 
-_MAIN_SHARE = 0.01  # of a lexeme's tokens; rarer forms have few analogues
 _CONTINUATIONS_ALONE = 48  # the commonest are features of their own
 _LETTERS = np.arange(LONGEST_END + 1)
 
@@ -94,31 +101,6 @@ def continuation_features(
         "continued_known_class": (known * by_class).sum(axis=1),
         "continued_known_kind": (known * by_kind).sum(axis=1),
     }
-
-
-def corpus_ending_features(knowledge: Knowledge, proposals: Proposals, roots: Words) -> NamedArrays:
-    """Whether other words of the corpus that end like the root take the class's endings.
-
-    Most words in -grafa have a form in -grafom and none in -grafama, known to the lexicon or not.
-    """
-    inventory, corpus, _, statistics = knowledge
-    classes, size = inventory.classes, len(proposals.root)
-    owners, slots = classes.slots.pairs(proposals.inflection_class)
-    main = (statistics.slot_shares[slots] > _MAIN_SHARE) | (slots == proposals.slot[owners])
-    owners, slots = owners[main], slots[main]
-    share, is_query = statistics.slot_shares[slots], slots == proposals.slot[owners]
-    is_lemma = slots == classes.lemma_slots[proposals.inflection_class[owners]]
-    features: NamedArrays = {}
-    for letters in (2, 4):
-        ends = roots.small.suffix(proposals.root, letters)[owners]
-        endings = inventory.affixes.endings.join(ends, classes.slot_affixes[slots])
-        types = np.log1p(corpus.endings[endings][:, 0])
-        query = sums(owners, types * is_query, size)
-        rarer = np.minimum(types - query[owners], 0)
-        features[f"lemma_analogues_{letters}"] = sums(owners, types * is_lemma, size) - query
-        features[f"form_analogues_{letters}"] = sums(owners, rarer * share, size)
-        features[f"rare_analogues_{letters}"] = sums(owners, rarer**2 * share**0.5, size) ** 0.5
-    return features
 
 
 def lexemes_by_ending(knowledge: Knowledge, roots: Words, root: Indices, groups: Hashes) -> Floats:

@@ -68,8 +68,11 @@ class ProposedForms:
 def prior_features(forms: ProposedForms, proposals: Proposals, knowledge: Knowledge) -> NamedArrays:
     """The few that the prior needs."""
     total, share, count, new = forms.total, forms.share, forms.count, forms.new
+    explained = total(np.log1p(new))
     return {
-        "new_weight": np.log1p(total(np.log1p(new))),
+        "new_weight": np.log1p(explained),
+        "coverage": (explained + 0.5)
+        / Ragged.of_rows(proposals.word).reduce(np.maximum, explained + 0.5),
         "overlap": np.sqrt(forms.rate / (total(new) + 1e-3) * forms.free_share),
         "overlap_with_known": total(np.sqrt(count * share)) / np.sqrt(total(count) + 1e-3),
         "missing": np.log1p(forms.missing),
@@ -122,6 +125,8 @@ def query_features(
         "query_behind": np.maximum(np.log1p(forms.greatest(forms.new)) - count, 0),
         "lemma_count": lemma_count,
         "lemma_residual": lemma_count - np.log1p(forms.rate * statistics.share_of(lemma_slots)),
+        # A word that no text has was typed by someone, most likely as a lemma.
+        "typed_lemma": (tokens == 0) & (proposals.slot == lemma_slots),
         "dotted": corpus.dotted[words] * (tokens > 0),
         "case": cases,
         "query_case": as_typed,

@@ -65,7 +65,8 @@ def _summed(
     total = sums(owners, fit * weights, size)
     return {
         "context_query": sums(owners, fit * weights * is_query, size),
-        "context_all": total,
+        # Or the table with most forms would always win.
+        "context_all": np.sign(total) * np.log1p(abs(total)),
         "context_mean": total / (sums(owners, weights, size) + 0.5),
         "contexts": sums(owners, contexts * is_query, size),
     }
