@@ -19,6 +19,7 @@ from lexforge import Project
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import next_card
 from lexforge.curation.verdicts import decide
+from lexforge.discovery import Kind
 
 DECISIONS = 5
 
@@ -38,7 +39,7 @@ def prepare(folder: Path, language: str) -> None:
 
 def accept_a_card(folder: Path) -> str:
     with Project(folder / "lexforge.db") as project:
-        card = next_card(project, "reviewer")
+        card = next_card(project, "reviewer", [Kind.NEW])
         assert card
         return decide(project, "reviewer", card.item, best_of(card.item)).word
 
@@ -49,9 +50,8 @@ def rounds(trained: Path) -> None:
         print(f"whole round: {(whole := lexforge(folder, 'round'))}")
         for _ in range(DECISIONS):
             word, cost = apart(accept_a_card, folder), lexforge(folder, "round")
-            print(
-                f"after accepting {word}: {cost}, {cost.seconds / whole.seconds:.0%} of the whole"
-            )
+            share = cost.seconds / whole.seconds
+            print(f"after accepting {word}: {cost}, {share:.0%} of the whole")
     finally:
         shutil.rmtree(folder)
 
