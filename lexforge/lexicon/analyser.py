@@ -223,7 +223,10 @@ class Lexicon:
         return same if exact_case else same + other_case
 
     def _parts(self, word: str) -> list[tuple[str, list[Match]]]:
-        """The pieces and compound parts that cover a word, with their matches. Else none."""
+        """The pieces and compound parts that cover an unlisted word, with matches. Else none."""
+        is_plain = word.isalpha() and self.spelling.spell(word) == word
+        if is_plain and not self.splitter.bare_proclitics:
+            return self._compound(word)  # most unknown words, which need no second look-up
         parts = []
         for text, is_known in self.pieces(word):
             if not is_known:
