@@ -72,7 +72,9 @@ class Lemmatiser:
             if not word.form.islower():
                 for name in (tag.msd, tag.word_class):
                     capitals[name][lemma != lemma.lower()] += 1
-            for listed in _listed_lemmas(word, tag.msd):
+            # If the right lemma is listed, the others are its rivals and no spellings of it.
+            lemmas = _listed_lemmas(word, tag.msd)
+            for listed in [lemma] if lemma in lemmas else lemmas:
                 conventions[f"{listed}\t{tag.word_class}"][lemma] += count
         differing = {
             key: lemma
@@ -80,7 +82,13 @@ class Lemmatiser:
             if key.rpartition("\t")[0] not in conventions[key] or conventions[key][lemma] > 5
             if key.rpartition("\t")[0] != lemma
         }
-        return cls(_commonest(seen), frequency, differing, _commonest(edits), _commonest(capitals))
+        # One word is no rule for all that end like it: Ramira is of Ramiro, but Izmira of Izmir.
+        rules = {
+            key: edit
+            for key, edit in _commonest(edits).items()
+            if edits[key][edit] > 1 or key.endswith(f"\t{edit.ending}")
+        }
+        return cls(_commonest(seen), frequency, differing, rules, _commonest(capitals))
 
     def lemma(self, word: WordType, tag: Tag) -> Lemma:
         msd = tag.msd

@@ -36,6 +36,17 @@ def test_the_treebank_settles_rivals_and_conventions():
     assert LEMMATISER.lemma(word("projekata", "projekat"), GENITIVE).text == "projekt"
 
 
+def test_a_rival_that_lost_keeps_its_own_forms():
+    lemmatiser = Lemmatiser.learn([(word("kapi", "kap", "kapa"), GENITIVE, "kap")])
+    assert lemmatiser.lemma(word("kape", "kapa"), GENITIVE).text == "kapa"
+
+
+def test_one_word_is_no_rule_for_all_that_end_like_it():
+    pairs = {"Ramira": "Ramiro", "Kosa": "Kos", "Petera": "Peter"}.items()
+    lemmatiser = Lemmatiser.learn([(word(form), NAME, lemma) for form, lemma in pairs])
+    assert lemmatiser.lemma(word("Izmira"), NAME).text == "Izmir"
+
+
 def test_an_edit_may_drop_a_prefix():
     assert LemmaEdit.between("nečítal", "čítať").apply("nevolal") == "volať"
 
