@@ -42,8 +42,11 @@ LexiconOption = Annotated[
 @app.command()
 def train(
     context: typer.Context,
-    treebanks: Annotated[list[Path], typer.Argument(metavar="TRAIN", help="CoNLL-U files.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
+    treebanks: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[TRAIN]", help="CoNLL-U files. With none, the corpus teaches."),
+    ] = None,
     dev: Annotated[
         list[Path] | None, typer.Option(help="CoNLL-U for early stopping. May be repeated.")
     ] = None,
@@ -61,6 +64,9 @@ def train(
     vectors: Annotated[Path | None, typer.Option(help="Word vectors as text (neural).")] = None,
     encoder: Annotated[
         str | None, typer.Option(metavar="NAME|FOLDER", help="A transformer (neural).")
+    ] = None,
+    teacher: Annotated[
+        Path | None, typer.Option(help="A better tagger, whose tags for the corpus are learnt too.")
     ] = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
@@ -81,8 +87,10 @@ def train(
         vectors=vectors,
         encoder=encoder,
         encoding=encoding,
+        teacher=teacher,
     )
-    train_tagger(treebanks, optional_project(context) if lexicon else None, options).save(output)
+    project = optional_project(context) if lexicon else None
+    train_tagger(treebanks or (), project, options).save(output)
     say(f"Wrote {output}")
 
 

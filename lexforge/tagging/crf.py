@@ -102,11 +102,8 @@ class Crf:
         # The first rows of the weights stand for places beyond the sentence.
         placed.append(indicator(([place] for place in range(len(WINDOW))), width))
 
-        offsets, places = np.array(list(WINDOW)), np.arange(len(WINDOW))
-        sentences = passage.by_sentence
-        positions = sentences.positions[:, None] + offsets
-        inside = (positions >= 0) & (positions < sentences.lengths[sentences.rows, None])
-        neighbours = passage.tokens.take(np.arange(len(inside))[:, None] + offsets, mode="clip")
+        neighbours, places = passage.neighbours(np.array(list(WINDOW))), np.arange(len(WINDOW))
+        inside = neighbours < height
         rows = np.where(inside, places * height + neighbours, len(WINDOW) * height + places)
         return Windows(vstack(placed, format="csr"), rows)
 

@@ -55,6 +55,10 @@ class Proposer:
             weights = sum(weight * (features.families == name) for name, weight in mixture.items())
             self._sources.append(diags_array((weights / (totals + 1)).astype(np.float32)) @ counts)
 
+    def guess(self, words: Sparse) -> Floats:
+        """Words by tags: what their shapes and suffixes say."""
+        return _shares(words @ self._sources[-1])
+
     def propose(
         self, words: Sparse, masks: TagMasks, gold: tuple[Indices, Indices] | None = None
     ) -> Hypotheses:

@@ -32,6 +32,14 @@ class Passage(NamedTuple):
     def words(self) -> list[Word]:
         return [word for sentence in self.sentences for word in sentence.words]
 
+    def neighbours(self, offsets: Indices) -> Indices:
+        """[token, offset]: the type that stands there, or `len(types)` beyond the sentence."""
+        sentences = self.by_sentence
+        positions = sentences.positions[:, None] + offsets
+        inside = (positions >= 0) & (positions < sentences.lengths[sentences.rows, None])
+        found = self.tokens.take(np.arange(len(inside))[:, None] + offsets, mode="clip")
+        return np.where(inside, found, len(self.types))
+
 
 def passage_of(
     sentences: Sequence[Sentence], lookup: LexiconLookup, without_lexicon: Sequence[Sentence] = ()
@@ -43,7 +51,8 @@ def passage_of(
         for number, sentence in enumerate(every)
         for position, word in enumerate(sentence.words)
     )
-    keys = [(lookup.language.spell(form), initial, asked) for form, initial, asked in distinct]
+    spell = lookup.language.spell  # which leaves nothing of a lone soft hyphen
+    keys = [(spell(form) or form, initial, asked) for form, initial, asked in distinct]
     found = lookup.tags_of({form for form, _, asked in keys if asked})
     types = [
         WordType(

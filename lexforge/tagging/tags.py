@@ -70,7 +70,8 @@ class TagIndex:
         """`unseen` tags, which only the lexicon has, are scored through their parts alone."""
         frequency: Counter[str] = Counter()
         for tag, count in seen.items():
-            for part in tag.parts():
+            # The letters of an Apertium tag such as <n><f> have no positions.
+            for part in (each for each in tag.parts() if not each.startswith("<")):
                 # Rare whole tags give way first: their other parts still tell them apart.
                 frequency[part] += count if part.startswith("tag ") else 10 * count
         msds = {tag.msd for tag in seen}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
+from statistics import mean
 from typing import TYPE_CHECKING
 
 from lexforge import progress
@@ -16,7 +17,8 @@ from lexforge.tagging.lemmatiser import Lemmatiser
 from lexforge.tagging.lexicon_tags import NOT_ASKED
 from lexforge.tagging.lookup import LexiconLookup
 from lexforge.tagging.model import Layer, TaggingModel, layers_named
-from lexforge.tagging.tagger import UNKNOWN_LANGUAGE, Tagger, are_akin, unpack_model
+from lexforge.tagging.tagger import UNKNOWN_LANGUAGE, Tagger, are_akin, load_tagger, unpack_model
+from lexforge.tagging.tags import Tag
 from lexforge.tagging.tokenising import learn_token_rules
 from lexforge.tagging.treebanks import (
     TaggedPassage,
@@ -45,6 +47,7 @@ class TrainingOptions:
     vectors: Path | None = None
     encoder: str | None = None  # a transformer's name or folder
     encoding: str = "utf-8"
+    teacher: Path | None = None  # a better tagger, whose tags for the corpus are learnt too
 
 
 def train_tagger(
@@ -54,32 +57,42 @@ def train_tagger(
 ) -> Tagger:
     """Train on CoNLL-U files, each of which may have only some of the layers.
 
+    With no treebank, the project's lexicon and corpus teach a tagger of the lexicon's own tags.
     With development files, the best pass is kept and training ends once a third of the passes
     have brought no gain. They also decide whether known words keep to their lexicon tags.
     """
     layers = layers_named([Layer.TAGS, *options.layers])
     _check(options, layers, project)
+    if not (treebanks or options.nonstandard) and (not project or layers[1:] or options.teacher):
+        raise LexforgeError(
+            "Name a treebank in CoNLL-U. Without one, only the layer tags can be learnt, with no "
+            "teacher, from a store that has a lexicon and a corpus."
+        )
     standard, nonstandard, dev = (
         [sentence for path in paths for sentence in read_treebank(path, options.encoding)]
         for paths in (treebanks, options.nonstandard, options.dev)
     )
-    require_layers(standard + nonstandard, layers, ", ".join(map(str, treebanks)))
+    language = options.language or (project.language if project else UNKNOWN_LANGUAGE)
+    lookup = LexiconLookup(project, language, lenient=bool(nonstandard))
+    if standard or nonstandard:
+        require_layers(standard + nonstandard, layers, ", ".join(map(str, treebanks)))
     if dev and not any(has_layer(sentence, layer) for sentence in dev for layer in layers):
         require_layers(dev, layers, ", ".join(map(str, options.dev)))
     standard, nonstandard = _annotated(standard, layers), _annotated(nonstandard, layers)
 
-    language = options.language or (project.language if project else UNKNOWN_LANGUAGE)
-    lookup = LexiconLookup(project, language, lenient=bool(nonstandard))
+    gold = standard + nonstandard
+    silver = _silver(project, lookup, gold, options.teacher) if project else []
     with progress.task("Looking up the treebank's words"):
-        data = tagged_passage(standard, nonstandard, lookup, options.seed)
+        data = tagged_passage(standard, nonstandard, lookup, options.seed, silver)
         lemmatiser = Lemmatiser.learn(data.tagged)
-        token_rules = learn_token_rules(standard + nonstandard, language)
+        token_rules = learn_token_rules(gold or silver, language)
     if project:
         _note_coverage(data)
+    data.vocabularies.constraints.restrict = not gold
     passes = options.passes or PASSES[options.kind]
 
     best, best_pass, best_model = -1.0, 0, None
-    for number, model in enumerate(_models(data, layers, passes, options), 1):
+    for number, model in enumerate(_models(data, layers, passes, options, project), 1):
         tagger = Tagger(model, lemmatiser, lookup, token_rules)
         scores = _scores(tagger, dev) if dev else {}
         described = (f"  dev {measure} {score:.2f}" for measure, score in scores.items())
@@ -91,7 +104,7 @@ def train_tagger(
     if best_model:
         tagger.model = unpack_model(options.kind, data.vocabularies, best_model)
         progress.note(f"Keeping pass {best_pass}.")
-        if project:
+        if project and gold:
             _choose_restriction(tagger, dev, best)
     return tagger
 
@@ -104,11 +117,30 @@ def _check(options: TrainingOptions, layers: Sequence[Layer], project: "Project 
             "The CRF has only the layer tags, and takes no --vectors or --encoder. "
             "Give --kind neural."
         )
+    if options.teacher and not project:
+        raise LexforgeError("A teacher tags the corpus of a store. Name one with --store.")
     if project and options.language and not are_akin(project.language, options.language):
         raise LexforgeError(
             f"The lexicon in {project.store.name} is for {project.language.code}, not "
             f"{options.language.code}. Name another --store, or give --no-lexicon."
         )
+
+
+def _silver(
+    project: "Project", lookup: LexiconLookup, gold: Sequence[Sentence], teacher: Path | None
+) -> list[Sentence]:
+    if gold and not teacher:
+        return []
+    from lexforge.tagging.silver import tagged_by_lexicon, tagged_by_teacher
+
+    with progress.task("Tagging a sample of the corpus"):
+        if not teacher:
+            return tagged_by_lexicon(project, lookup)
+        tagger = load_tagger(teacher, project, lookup.language)
+        tags = tagger.model.vocabularies.tags.numbers
+        if mean(Tag.of(word) in tags for each in gold for word in each.words) < 0.5:
+            raise LexforgeError(f"{teacher} has other tags than the treebank. Train it on that.")
+        return tagged_by_teacher(project, tagger)
 
 
 def _annotated(sentences: Sequence[Sentence], layers: Sequence[Layer]) -> list[Sentence]:
@@ -122,7 +154,11 @@ def _annotated(sentences: Sequence[Sentence], layers: Sequence[Layer]) -> list[S
 
 
 def _models(
-    data: TaggedPassage, layers: Sequence[Layer], passes: int, options: TrainingOptions
+    data: TaggedPassage,
+    layers: Sequence[Layer],
+    passes: int,
+    options: TrainingOptions,
+    project: "Project | None",
 ) -> Iterator[TaggingModel]:
     if options.kind == CRF:
         return train_crf(data, passes, options.seed)
@@ -130,6 +166,8 @@ def _models(
     from lexforge.tagging.neural.training import train_network
 
     vectors = WordVectors.read(options.vectors, options.encoding) if options.vectors else None
+    if project and not (vectors or options.encoder):
+        vectors = WordVectors.learn(project)
     return train_network(data, layers, passes, options.seed, vectors, options.encoder)
 
 

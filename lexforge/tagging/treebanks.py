@@ -24,6 +24,7 @@ NAME_KEY, ROLE_KEY = "NER", "SRL"
 OUTSIDE = "O"
 UNTAGGED = -1
 FOLDS = 10
+LEAST_SILVER_COUNT = 4
 STRIPPED_SHARE = 0.2
 # This share of sentences is repeated without the lexicon, so that a model also works without it.
 SHARE_WITHOUT_LEXICON = 0.1
@@ -108,11 +109,17 @@ def require_layers(sentences: Sequence[Sentence], layers: Sequence[Layer], sourc
 
 
 def tagged_passage(
-    standard: Sequence[Sentence], nonstandard: Sequence[Sentence], lookup: LexiconLookup, seed: int
+    standard: Sequence[Sentence],
+    nonstandard: Sequence[Sentence],
+    lookup: LexiconLookup,
+    seed: int,
+    silver: Sequence[Sentence] = (),
 ) -> TaggedPassage:
     """Mix the sentences, look up their words, and number their tags and features."""
     chance, use_lexicon = random.Random(seed), lookup.source is not None
     mix = [*_in_folds(standard), *_oversampled(nonstandard, standard, lookup, chance)]
+    gold_tokens = sum(len(each.words) for each, _ in mix)
+    mix += _in_folds(silver)
     repeated = chance.sample(mix, int(len(mix) * SHARE_WITHOUT_LEXICON) * use_lexicon)
     passage = passage_of([each for each, _ in mix], lookup, [each for each, _ in repeated])
 
@@ -125,13 +132,27 @@ def tagged_passage(
     gold = np.full(len(tagged), UNTAGGED)
     gold[tagged] = [tags.numbers[tag] for _, tag, _ in tokens]
 
-    names = (name for word in passage.types for name in features_of(word, use_lexicon))
+    names = _feature_names(passage, gold_tokens, use_lexicon)
     closed = lookup.language.closed_classes
     constraints = Constraints.learn(tags, (token[:2] for token in tokens), closed)
     vocabularies = Vocabularies(tags, FeatureIndex(names, use_lexicon), constraints)
     return TaggedPassage(
         vocabularies, passage, gold, np.array([n for _, n in mix + repeated]), tokens
     )
+
+
+def _feature_names(passage: Passage, gold_tokens: int, use_lexicon: bool) -> Iterator[str]:
+    """Silver data brings only its common features, and an unknown word stays unknown."""
+    gold_forms = {passage.types[n].form for n in passage.tokens[:gold_tokens].tolist()}
+    listed = {word.form for word in passage.types if word.listed.lemmas}
+    counts: Counter[str] = Counter()
+    for word, count in zip(passage.types, np.bincount(passage.tokens).tolist(), strict=True):
+        own, *others = features_of(word, use_lexicon)
+        if word.form in gold_forms:
+            yield from (own, *others)
+        else:
+            counts.update(dict.fromkeys([own, *others] if word.form in listed else others, count))
+    yield from (name for name, count in counts.items() if count >= LEAST_SILVER_COUNT)
 
 
 def _in_folds(sentences: Sequence[Sentence]) -> list[tuple[Sentence, int]]:

@@ -114,7 +114,7 @@ def test_passages_stream_and_do_not_affect_each_other(model, project, toy, monke
 
 
 def test_odd_input_gives_valid_conllu(model, project):
-    text = "😀\n_ | = #\n" + "x" * 500 + "\nİ ß ǅ 1"
+    text = "😀\n_ | = #\n" + "x" * 500 + "\nİ ß ǅ 1 \xad"
     written = "".join(map(str, load_tagger(model, project).tag_text(text)))
     parsed = list(conllu.parse_incr(io.StringIO(written)))
     assert len(parsed) == 4

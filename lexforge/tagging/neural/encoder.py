@@ -16,7 +16,6 @@ from lexforge.tagging.passages import WordType
 FEATURE_SIZE = 160
 LETTER_SIZE = 32
 SPELLING_SIZE = 64
-PRETRAINED_SIZE = 192
 # One LSTM reads a word's last letters and the other, backwards, its first. Inflection sits at the
 # edges, and a fixed length needs no masks.
 LAST_LETTERS, FIRST_LETTERS = 9, 5
@@ -43,7 +42,8 @@ def letters_of(types: Sequence[WordType], alphabet: str) -> Indices:
 class Encoder(nn.Module):
     frequency: Tensor  # of each embedded feature in training
 
-    def __init__(self, features: int, letters: int, parts: int, pretrained: int) -> None:
+    def __init__(self, features: int, letters: int, parts: int, pretrained: int, size: int) -> None:
+        """Pretrained vectors are brought from the width `pretrained` to `size`."""
         super().__init__()
         self.register_buffer("frequency", torch.ones(features))
         self.features = nn.EmbeddingBag(features, FEATURE_SIZE, mode="sum")
@@ -54,8 +54,8 @@ class Encoder(nn.Module):
         self.beginning = nn.LSTM(LETTER_SIZE, SPELLING_SIZE, batch_first=True)
         self.width = FEATURE_SIZE + 2 * SPELLING_SIZE
         if pretrained:
-            self.pretrained = nn.Sequential(Dropout(), nn.Linear(pretrained, PRETRAINED_SIZE))
-            self.width += PRETRAINED_SIZE
+            self.pretrained = nn.Sequential(Dropout(), nn.Linear(pretrained, size))
+            self.width += size
         self.norm = nn.LayerNorm(self.width)
         self.layers = nn.ModuleList(BiLstm(CONTEXT if n else self.width) for n in range(LAYERS))
 

@@ -35,6 +35,7 @@ class Architecture(NamedTuple):
     embedded: list[int]  # the features frequent enough to have an embedding
     labels: dict[str, dict[str, Any]]  # for each layer: see Head
     transformer: str | None
+    pretrained_size: int = 192
 
 
 class NetworkInput(NamedTuple):
@@ -63,7 +64,8 @@ class NeuralTagger(nn.Module):
         self.sources = [source for source in (vectors, transformer) if source]
         self.composition = to_tensor(known.tags.composition.toarray())
         sizes = len(shape.embedded), len(shape.alphabet), len(known.tags.parts)
-        self.encoder = Encoder(*sizes, pretrained=sum(source.width for source in self.sources))
+        pretrained = sum(source.width for source in self.sources)
+        self.encoder = Encoder(*sizes, pretrained, shape.pretrained_size)
         self.heads: dict[Layer, Head] = {}
         for layer in self.layers:
             self.heads[layer] = HEADS[layer](known.tags, shape.labels[layer], self.encoder.width)
@@ -80,7 +82,10 @@ class NeuralTagger(nn.Module):
 
     def pack(self) -> SavedModel:
         words, table = (self.vectors.words, self.vectors.table) if self.vectors else (None, {})
-        settings = {"design": self.architecture._asdict(), "vector_words": words}
+        design = self.architecture._asdict()
+        if not self.sources:
+            del design["pretrained_size"]
+        settings = {"design": design, "vector_words": words}
         return SavedModel(settings, pack({**networks.weights_of(self), "vectors": table}))
 
     def annotate(self, passage: Passage, layers: Collection[Layer]) -> Annotation:

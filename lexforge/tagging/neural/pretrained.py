@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -14,6 +15,9 @@ from lexforge.learning.arrays import Floats
 from lexforge.learning.batches import batches
 from lexforge.learning.networks import load_encoder
 from lexforge.tagging.passages import Passage
+
+if TYPE_CHECKING:
+    from lexforge.project import Project
 
 MAX_VECTORS = 250_000
 # Morphology and syntax are clearest in the middle of a transformer, so its top third is not run.
@@ -54,7 +58,20 @@ class WordVectors:
             rows.append(row)
         if not rows:
             raise LexforgeError(f"{path} has no vectors. Give them in word2vec's text format.")
-        return cls(words, _standardised(np.vstack([*rows, np.zeros_like(rows[0])])))
+        return cls._of(words, np.array(rows))
+
+    @classmethod
+    def learn(cls, project: "Project") -> "WordVectors | None":
+        """From the project's corpus, if it has enough running text."""
+        from lexforge.tagging.vectors import corpus_vectors
+
+        with progress.task("Learning word vectors from the corpus"):
+            found = corpus_vectors(project)
+        return found and cls._of(*found)
+
+    @classmethod
+    def _of(cls, words: Sequence[str], rows: Floats) -> "WordVectors":
+        return cls(words, _standardised(np.pad(rows, [(0, 1), (0, 0)])))
 
     def embed(self, passage: Passage) -> Floats:
         row_of = self._rows.get

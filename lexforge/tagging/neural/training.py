@@ -40,6 +40,8 @@ def train_network(
         for layer in layers
     }
     architecture = Architecture(alphabet, embedded, labels, transformer)
+    if vectors and not transformer:
+        architecture = architecture._replace(pretrained_size=max(32, vectors.width // 2))
     network = NeuralTagger(data.vocabularies, architecture, vectors)
     network.encoder.frequency.copy_(torch.from_numpy(frequency[embedded]))
     gold = {head: _targets(head, layer, passage) for layer, head in network.heads.items()}
