@@ -98,12 +98,17 @@ class Splice:
 
     def patch(self, name: str) -> bytes:
         """The diff in the file's own encoding, as `patch` and `git apply` need it."""
-        if "\n".encode(encoding := self._document.encoding) != b"\n":
-            raise DixError(
-                f"{name} is in {encoding}, which patch cannot edit. Send the whole file."
-            )
-        hunks = diff_hunks(self._text, self._changes()).encode(encoding, "xmlcharrefreplace")
-        return hunks and os.fsencode(diff_header(name)) + hunks
+        if obstacle := self.obstacle_to_patching(name):
+            raise DixError(obstacle)
+        hunks = diff_hunks(self._text, self._changes())
+        encoded = hunks.encode(self._document.encoding, "xmlcharrefreplace")
+        return encoded and os.fsencode(diff_header(name)) + encoded
+
+    def obstacle_to_patching(self, name: str) -> str:
+        """Why `patch` would refuse; "" if it would not."""
+        if "\n".encode(encoding := self._document.encoding) == b"\n":
+            return ""
+        return f"{name} is in {encoding}, which patch cannot edit. Send the whole file."
 
     def declare(self, entries: Iterable[Entry]) -> None:
         """Add the tags and paradigms of these entries that the dictionary lacks."""

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from apertium_dix import DixError
 from apertium_dix.collector import collector_paused
 from lexforge.exporters import FORMATS, export
 from lexforge.formats.dix.writing import DixState
@@ -56,11 +55,7 @@ def diff_at(stamp: str, _state: DixState) -> tuple[str, str]:
     """The diff, and why it cannot be had as a patch, if so."""
     with collector_paused():
         splice = _state.splice()
-        try:
-            splice.patch(_state.path)
-        except DixError as error:
-            return splice.diff(_state.path), str(error)
-        return splice.diff(_state.path), ""
+        return splice.diff(_state.path), splice.obstacle_to_patching(_state.path)
 
 
 def show_diff(project: Project) -> None:
