@@ -1,16 +1,18 @@
 """From the lexicon's words, on which the model is trained, to the words that it lacks.
 
 Those differ in ways that no lexicon shows. Its names come in families (Stanisław, Stanisława), so
-their endings say too much, and it has more places than people. These weights were fitted on the
-treebank words of four languages. Each language gains as much from weights fitted without it.
+their endings say too much, and it has more places than people. The weights were chosen on treebank
+words: those of classes in four languages, and those of tables in Croatian.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.learning.arrays import Floats, Mask, Ragged
+from lexforge.learning.arrays import Floats, Indices, Ragged
 from lexforge.ranking.scorer import Choices
+from lexforge.ranking.statistics import Knowledge
+from lexforge.ranking.words import CAPITALISED, Words
 
 
 class Weights(NamedTuple):
@@ -21,37 +23,48 @@ class Weights(NamedTuple):
 class Adaptation(NamedTuple):
     common_words: Weights
     names: Weights
+    names_with_contexts: Weights
 
-    def applied(self, chances: Floats, choices: Choices, is_name: Mask) -> Floats:
-        """Share out each list's probability anew. `is_name` is by row."""
+    def applied(self, chances: Floats, choices: Choices, groups: Indices) -> Floats:
+        """Share out each list's probability anew. `groups` are by row: see `groups_of`."""
         own, lists = np.log(chances + 1e-12), Ragged(choices.lengths)
-        as_common, as_name = (
+        scores = [
             each.model * own + sum(x * choices.feature(name) for name, x in each.features.items())
             for each in self
-        )
-        scores = np.where(is_name, as_name, as_common)
-        return np.asarray(lists.softmax(scores) * lists.reduce(np.add, chances))
+        ]
+        return np.asarray(lists.softmax(np.choose(groups, scores)) * lists.reduce(np.add, chances))
 
 
+def groups_of(words: Words, knowledge: Knowledge) -> Indices:
+    """Which field of an `Adaptation` has each word's weights."""
+    return np.asarray((words.cases == CAPITALISED) * (1 + knowledge.has_contexts(words)))
+
+
+_CLASSES_OF_NAMES = Weights(
+    0.8,
+    {
+        "context_query": 0.2,
+        "odd_capitals": -6,
+        "case": 0.7,
+        "shared_lemma_end": -0.45,
+        "lemma_count": 0.3,
+        "person": 0.7,
+        "quoted": 2,
+        "quoted_thing": 3,
+        "quoted_organisation": 3,
+    },
+)
 OF_CLASSES = Adaptation(
     common_words=Weights(1, {"context_query": 0.25, "word_class_count_2": 0.15}),
-    names=Weights(
-        0.8,
-        {
-            "context_query": 0.2,
-            "odd_capitals": -6,
-            "case": 0.7,
-            "shared_lemma_end": -0.45,
-            "lemma_count": 0.3,
-            "person": 0.7,
-            "quoted": 2,
-            "quoted_thing": 3,
-        },
-    ),
+    names=_CLASSES_OF_NAMES,
+    names_with_contexts=_CLASSES_OF_NAMES,
 )
+_QUOTED = {"quoted_thing": 5.0, "quoted_organisation": 2.0}
 OF_TABLES = Adaptation(
     common_words=Weights(1, {}),
-    names=Weights(
-        0.5, {"context_query": 0.3, "person": 0.7, "quoted_thing": 3, "quoted_organisation": 2}
+    names=Weights(0.4, _QUOTED),
+    # Most names inflect alike, so it is their neighbours that tell a surname from a place.
+    names_with_contexts=Weights(
+        0.1, {"context_mean": 1.4, "context_query": 0.3, "surname": 0.9, **_QUOTED}
     ),
 )

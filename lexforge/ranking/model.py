@@ -7,14 +7,14 @@ import numpy as np
 
 from lexforge.learning.arrays import Floats, Hashes, Indices, Mask, Ragged, sums
 from lexforge.learning.hashing import combine
-from lexforge.ranking.adaptation import OF_CLASSES, OF_TABLES, Adaptation
+from lexforge.ranking.adaptation import OF_CLASSES, OF_TABLES, Adaptation, groups_of
 from lexforge.ranking.choices import class_choices, table_choices
 from lexforge.ranking.proposals import propose, table_options
 from lexforge.ranking.queries import Queries
 from lexforge.ranking.records import Hints
 from lexforge.ranking.scorer import Choices, Scorer
 from lexforge.ranking.statistics import Knowledge
-from lexforge.ranking.words import SMALL, Words
+from lexforge.ranking.words import Words
 
 # Variants with less of a share than this would crowd other forms out of a short list.
 _LEAST_FOR_OTHER_TAGS = 0.1
@@ -49,8 +49,8 @@ def rank(
 ) -> Ranking:
     proposals, roots = propose(knowledge, queries.words.texts, hints)
     proposals, choices = class_choices(knowledge, queries, proposals, roots)
-    is_name = queries.words.cases != SMALL
-    chances = _chances(model.classes, OF_CLASSES, choices, is_name[proposals.word])
+    groups = groups_of(queries.words, knowledge)
+    chances = _chances(model.classes, OF_CLASSES, choices, groups[proposals.word])
     no_fit = (1 - sums(proposals.word, chances, len(queries.words))).clip(0, 1)
 
     # One more than is wanted, since a proposal may turn out to have no table with the word.
@@ -58,7 +58,7 @@ def rank(
     proposals, chances = proposals.take(best), chances[best]
     owners, template = table_options(knowledge, proposals, roots, queries.words, hints)
     choices = table_choices(knowledge, queries, proposals, roots, owners, template)
-    shares = _chances(model.tables, OF_TABLES, choices, is_name[proposals.word[owners]])
+    shares = _chances(model.tables, OF_TABLES, choices, groups[proposals.word[owners]])
     shares, tags, variant = _by_tagging(
         owners, knowledge.inventory.templates.tagging_ids[template], shares
     )
@@ -72,9 +72,9 @@ def rank(
     return Ranking._make([*(column[rows] for column in columns), roots, no_fit])
 
 
-def _chances(scorer: Scorer, adaptation: Adaptation, choices: Choices, is_name: Mask) -> Floats:
+def _chances(scorer: Scorer, adaptation: Adaptation, choices: Choices, groups: Indices) -> Floats:
     chances = scorer.chances(choices)
-    return adaptation.applied(chances, choices, is_name) if scorer.trees else chances
+    return adaptation.applied(chances, choices, groups) if scorer.trees else chances
 
 
 def _by_tagging(owners: Indices, taggings: Hashes, shares: Floats) -> tuple[Floats, Floats, Mask]:

@@ -12,7 +12,7 @@ from lexforge.ranking.ranker import Ranker
 
 _KIND = "ranker"
 # Features and weights belong together, so any change to either needs a new number.
-_FORMAT = 13
+_FORMAT = 14
 _JSON = "json"
 
 

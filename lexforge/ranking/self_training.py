@@ -27,11 +27,10 @@ _FEWEST_FORMS = 2
 
 def sure_lexemes(knowledge: Knowledge, forms: Sequence[str]) -> LexemePool:
     """Unknown lexemes whose lemma is beyond doubt. `forms` are the corpus's, commonest first."""
-    inventory, corpus, contexts, statistics = knowledge
+    inventory, corpus, _, statistics = knowledge
     words = Words([form for form in forms if len(form) >= _SHORTEST_WORD])
     # Without its sentences, as in a frequency list, the prior is too often wrong to teach.
-    in_text = contexts.sizes[contexts.rows[corpus.index.find(words.small.whole), words.cases]] > 0
-    unknown = knowledge.is_unknown(words) & in_text
+    unknown = knowledge.is_unknown(words) & knowledge.has_contexts(words)
     # Where names do not inflect, as in French, "Picture" and "Pictures" are two names.
     name_classes = inventory.lexeme_classes[inventory.lexeme_roots.cases != SMALL]
     if 2 * (inventory.classes.slot_counts[name_classes] == 1).sum() > len(name_classes):

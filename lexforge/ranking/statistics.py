@@ -78,6 +78,11 @@ class Knowledge(NamedTuple):
         rows = self.corpus.index.find(words.small.whole)
         return np.asarray(self.statistics.expected[rows, words.cases] == 0)
 
+    def has_contexts(self, words: Words) -> Mask:
+        """Whether running text has each word, and not only a frequency list."""
+        rows = self.contexts.rows[self.corpus.index.find(words.small.whole), words.cases]
+        return np.asarray(self.contexts.sizes[rows] > 0)
+
     def lexeme_counts(self, keys: Hashes) -> Floats:
         return self.statistics.lexemes[keys][..., 0].astype(np.float32)
 

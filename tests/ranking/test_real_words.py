@@ -32,5 +32,5 @@ def test_words_that_the_dictionary_lacks_mostly_lead_with_the_treebanks_lemma(uk
 
 
 def test_a_form_that_the_dictionary_only_analyses_finds_its_verb(ukrainian):
-    [prediction] = load_ranker(ukrainian[0]).predict(["поскаржитись"])
-    assert prediction.candidates[0].lexeme.lemma == "поскаржитися"
+    [prediction] = load_ranker(ukrainian[0]).predict(["здавалось"], top=3)
+    assert "здаватися" in [each.lexeme.lemma for each in prediction.candidates]

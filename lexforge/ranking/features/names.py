@@ -10,38 +10,39 @@ from lexforge.ranking.words import SMALL, Words
 def class_features(knowledge: Knowledge, proposals: Proposals, roots: Words) -> NamedArrays:
     """Whether any template of each proposal's class is of a kind."""
     templates, classes = knowledge.inventory.templates, proposals.inflection_class
-    kinds = (sums(templates.classes, each)[classes] > 0 for each in _kinds(templates))
-    return _features(_is_quoted(knowledge, proposals, roots), *kinds)
+    kinds = {name: sums(templates.classes, x)[classes] > 0 for name, x in _kinds(templates).items()}
+    return _with_quoted(kinds, knowledge, proposals, roots)
 
 
 def table_features(
     knowledge: Knowledge, proposals: Proposals, roots: Words, templates: Indices
 ) -> NamedArrays:
-    kinds = (each[templates] for each in _kinds(knowledge.inventory.templates))
-    return _features(_is_quoted(knowledge, proposals, roots), *kinds)
+    kinds = {name: x[templates] for name, x in _kinds(knowledge.inventory.templates).items()}
+    return _with_quoted(kinds, knowledge, proposals, roots)
 
 
-def _kinds(templates: Templates) -> tuple[Mask, Mask, Mask]:
-    """People, organisations, and all things that are no places."""
-    people, organisations = (
-        templates.having("man", "woman", "surname"),
-        templates.having("organisation"),
-    )
-    return people, organisations, organisations | ~(people | templates.having("place"))
-
-
-def _features(quoted: Mask, person: Mask, organisation: Mask, thing: Mask) -> NamedArrays:
+def _kinds(templates: Templates) -> dict[str, Mask]:
+    people = templates.having("man", "woman", "surname")
+    organisations = templates.having("organisation")
     return {
-        "person": person,
-        "quoted": quoted,
-        "quoted_thing": quoted & thing,
-        "quoted_organisation": quoted & organisation,
+        "person": people,
+        "surname": templates.having("surname"),
+        "organisation": organisations,
+        "thing": organisations | ~(people | templates.having("place")),
     }
 
 
-def _is_quoted(knowledge: Knowledge, proposals: Proposals, roots: Words) -> Mask:
+def _with_quoted(
+    kinds: dict[str, Mask], knowledge: Knowledge, proposals: Proposals, roots: Words
+) -> NamedArrays:
     inventory = knowledge.inventory
     affixes = inventory.classes.lemma_affixes[proposals.inflection_class]
     rows = inventory.quoted.find(inventory.affixes.attach(affixes, roots, proposals.root))
-    is_quoted: Mask = (rows != len(inventory.quoted)) & (roots.cases[proposals.root] != SMALL)
-    return is_quoted
+    quoted = (rows != len(inventory.quoted)) & (roots.cases[proposals.root] != SMALL)
+    return {
+        "person": kinds["person"],
+        "surname": kinds["surname"],
+        "quoted": quoted,
+        "quoted_thing": quoted & kinds["thing"],
+        "quoted_organisation": quoted & kinds["organisation"],
+    }
