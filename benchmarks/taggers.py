@@ -3,6 +3,7 @@
     python -m benchmarks.taggers FOLDER accuracy [RUN...]
     python -m benchmarks.taggers FOLDER compare sl|sk
     python -m benchmarks.taggers FOLDER raw_text fr|pl|uk
+    python -m benchmarks.taggers FOLDER no_treebank hr|fr|pl
     python -m benchmarks.taggers FOLDER speed crf|neural|neural-sl [TOKENS [WAY...]]
 
 Stores, models and inputs are kept in FOLDER and reused. Every process has one thread, except in
@@ -15,7 +16,9 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from benchmarks.timing import LEXFORGE, SHARED, measure
@@ -23,15 +26,20 @@ from lexforge.files.conllu import Sentence, Word, read_conllu
 from lexforge.files.opening import read_lines
 from lexforge.languages import find_language
 from lexforge.languages.diacritics import Diacritics
+from lexforge.project import Project
 from lexforge.tagging import evaluate_tagger
 from lexforge.tagging.tokenising import tokenise
+from lexforge.tagsets import Readings
 
 DATA = SHARED / "data"
 LEXICONS = {
     "hr": ("apertium-hbs.metadix.xz", "hr"),
     "hr-2014": ("apertium-hbs-2014.metadix.xz", "hr"),
     "sl": ("apertium-slv.dix.xz", "sl"),
+    "fr": ("apertium-fra.dix.xz", "fr"),
+    "pl": ("apertium-pol.dix.xz", "pl"),
 }
+WITH_CORPUS = ("hr", "fr", "pl")  # none of their texts is in a treebank
 TEXTS = {"hr": ("hplt2-web", "wikipedia-exams", "parlamint2016", "eltec"), "sl": ("hplt2-web",)}
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 CRFSUITE = (sys.executable, "-m", "benchmarks.crfsuite_peer")
@@ -44,6 +52,7 @@ class Run(NamedTuple):
     train: str = "hr-train"
     dev: str | None = "hr-dev"
     tests: tuple[str, ...] = ("hr-test", "sr-test", "hr-nonstandard-test", "hr-test-stripped")
+    teacher: str | None = None  # another run
 
 
 def runs():
@@ -57,6 +66,7 @@ def runs():
         found[f"{kind}-2014"] = Run("hr-2014", chosen)
         found[f"{kind}-nonstandard"] = Run(options=chosen + mixed)
         found[f"{kind}-sk"] = Run(None, ("--kind", kind), "sk-train", None, ("sk-test",))
+    found["crf-taught"] = Run(options=("--passes", "4"), teacher="neural")
     found["transformer"] = Run(options=(*short, "--encoder", "FacebookAI/xlm-roberta-base"))
     found["crf-sl"] = Run("sl", (), "sl-train", "sl-dev", ("sl-test",))
     found["neural-sl"] = found["crf-sl"]._replace(options=(*neural, "--layers", "parse,srl"))
@@ -125,6 +135,9 @@ class Bench:
             name, language = LEXICONS[lexicon]
             source = DATA / "lexicons" / name
             measure([*LEXFORGE, "--store", path, "import", source, "--language", language])
+            if lexicon in WITH_CORPUS:
+                texts = sorted(DATA.glob(f"text/{language}-*.txt.xz"))
+                measure([*LEXFORGE, "--store", path, "corpus", "add", *texts])
         return path
 
     def tagger(self, name, job):
@@ -136,6 +149,7 @@ class Bench:
         run = RUNS[name]
         dev = ("--dev", self.treebank(run.dev)) if run.dev else ()
         command = [*self.tagger(name, "train"), self.treebank(run.train), *dev, *run.options]
+        command += ("--teacher", self.model(run.teacher)) if run.teacher else ()
         return self.trained(name, lambda path: [*command, "-o", path])
 
     def crfsuite(self, passes=10):
@@ -207,6 +221,30 @@ class Bench:
         measure([*LEXFORGE, "tagger", "tag", model, text, "--no-lexicon"], output)
         overall = (each for each in evaluate_tagger(gold, output) if each.section == "overall")
         print(", ".join(f"{each.measure} {each.score:.2f}" for each in overall))
+
+    def no_treebank(self, language):
+        """Errors in percent, beside those of picking one of the lexicon's readings at random."""
+        tagger = [*LEXFORGE, "--store", self.store(language), "tagger"]
+        model = self.trained(f"silver-{language}", lambda path: [*tagger, "train", "-o", path])
+        output = self.folder / "silver.conllu"
+        measure([*tagger, "tag", model, self.treebank(f"{language}-dev-bare")], output)
+        files = self.treebank(f"{language}-dev"), output
+        gold, ours = ([word for each in read_conllu(x) for word in each.words] for x in files)
+        with Project(self.store(language)) as project:
+            readings = Readings(project)
+
+        def at_random(word):
+            """An unknown word is a noun, and its own lemma."""
+            tags = [(x, *readings.tagset.universal(x)) for x in readings(word.form)]
+            found = [Word("", "", x.lemma, upos, x.tag) for x, upos, _ in tags]
+            return found or [Word("", "", word.form, "NOUN")]
+
+        for name, answers in {"random": [*map(at_random, gold)], "ours": [*zip(ours)]}.items():
+            for column in ("upos", "lemma", "xpos")[: 3 if language == "hr" else 2]:
+                pairs = zip(gold, answers, strict=True)
+                read = attrgetter(column)
+                wrong = fmean(fmean(read(x) != read(word) for x in own) for word, own in pairs)
+                print(f"{name}: {column} {100 * wrong:.2f}")
 
     def speed(self, name, tokens="160000", *ways):
         ours = [*self.tagging(name), "--layers", "tags,parse" if name == "neural-sl" else "tags"]

@@ -58,7 +58,8 @@ def train(
     language: LanguageOption = None,
     lexicon: LexiconOption = True,
     passes: Annotated[
-        int | None, typer.Option(min=1, help="Default: 6 (crf), 16 (neural).")
+        int | None,
+        typer.Option(min=1, help="Default: 6 (crf), 16 (neural); half if the corpus is tagged."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32)] = 1,
     vectors: Annotated[Path | None, typer.Option(help="Word vectors as text (neural).")] = None,

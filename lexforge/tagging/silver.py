@@ -15,6 +15,7 @@ from lexforge.errors import LexforgeError
 from lexforge.files.conllu import EMPTY, Sentence
 from lexforge.learning.arrays import (
     Indices,
+    Mask,
     Ragged,
     Scores,
     Sparse,
@@ -42,6 +43,7 @@ TOKENS_TAUGHT = 100_000  # to the tagger
 FEWEST_KNOWN_TOKENS = 2000
 EXAMPLES_PER_WORD = 1000
 TRUST = 0.6  # in contexts and endings, whose models are too sure of themselves
+UNLIKELY = 1e-4  # for a reading whose lemma is in the wrong letter case
 ROUNDS = 6
 _ROWS_AT_ONCE = 200_000
 
@@ -89,7 +91,7 @@ def _choose_readings(passage: Passage, tagset: Tagset) -> None:
     numbers = {tag: n for n, tag in enumerate(tags)}
     # The last row stands for what is beyond the sentence.
     possible = indicator(([numbers[x.tag] for x in own] for own in [*listed, []]), len(tags)).sign()
-    guessed = _guessed_choices(passage, possible[:-1], tags)
+    guessed = _guessed_choices(passage, possible[:-1], tags, _of_names(listed, numbers))
     by_type = [own or guessed[n] for n, own in enumerate(listed)]
     choices = [choice for own in by_type for choice in own]
 
@@ -119,13 +121,28 @@ def _listed_choices(types: Sequence[WordType], tagset: Tagset) -> list[list[_Cho
             upos = "NUM" if any(map(str.isdigit, word.form)) else "PUNCT"
             return [_Choice(word.form, Tag(upos, EMPTY, EMPTY))]
         lemmas = (word.listed.lemmas or {EMPTY: frozenset(word.listed.msds)}).items()
-        return [_Choice(each, tag_of(each, msd)) for each, msds in lemmas for msd in sorted(msds)]
+        return [
+            _Choice(lemma, tag_of(lemma, msd), UNLIKELY ** (_is_name(word) and lemma.islower()))
+            for lemma, msds in lemmas
+            for msd in sorted(msds)
+        ]
 
     return [*map(choices, types)]
 
 
+def _is_name(word: WordType) -> bool:
+    """A capital inside a sentence is a name's, and so is most often that of an unknown word."""
+    return word.form[0].isupper() and not (word.initial and word.listed.msds)
+
+
+def _of_names(listed: list[list[_Choice]], numbers: dict[Tag, int]) -> Mask:
+    """The tags whose lemmas mostly have a capital."""
+    votes = [(numbers[x.tag], x.lemma[:1].isupper() - 0.5) for own in listed for x in own]
+    return sums(np.array([n for n, _ in votes]), np.array([x for _, x in votes])) > 0
+
+
 def _guessed_choices(
-    passage: Passage, possible: Sparse, tags: Sequence[Tag]
+    passage: Passage, possible: Sparse, tags: Sequence[Tag], of_names: Mask
 ) -> dict[int, list[_Choice]]:
     """Unknown words may have the tags of rare words that end like them."""
     features = FeatureIndex((x for word in passage.types for x in features_of(word, False)), False)
@@ -136,6 +153,7 @@ def _guessed_choices(
     prior, unknown, found = np.sqrt(votes.sum(axis=0) + 1), np.flatnonzero(ambiguity == 0), {}
     for block in blocks(len(unknown), _ROWS_AT_ONCE // len(tags) + 1):
         for n, shares in zip(unknown[block], guesser.guess(words[unknown[block]]), strict=True):
+            shares[of_names != _is_name(passage.types[n])] *= UNLIKELY
             best = np.argsort(-shares)[:BEAM]
             found[n] = [_Choice(EMPTY, tags[x], (shares[x] + 1e-9) / prior[x]) for x in best]
     return found

@@ -89,7 +89,7 @@ def train_tagger(
     if project:
         _note_coverage(data)
     data.vocabularies.constraints.restrict = not gold
-    passes = options.passes or PASSES[options.kind]
+    passes = options.passes or PASSES[options.kind] // (2 if silver else 1)
 
     best, best_pass, best_model = -1.0, 0, None
     for number, model in enumerate(_models(data, layers, passes, options, project), 1):

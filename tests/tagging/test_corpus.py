@@ -13,33 +13,9 @@ from lexforge.importers import import_lexicon
 from lexforge.project import Project
 from lexforge.tagging import TrainingOptions, load_tagger, train_tagger, vectors
 
-NOUNS = [
-    "table",
-    "lampe",
-    "route",
-    "rive",
-    "cave",
-    "robe",
-    "dame",
-    "rue",
-    "plume",
-    "salle",
-    "porte",
-    "garde",
-    "marche",
-]
-VERBS = [
-    "aime",
-    "parle",
-    "cherche",
-    "donne",
-    "trouve",
-    "pense",
-    "regarde",
-    "porte",
-    "garde",
-    "marche",
-]
+BOTH = ["porte", "garde", "marche"]
+NOUNS = ["table", "lampe", "route", "rive", "cave", "robe", "dame", "rue", "plume", "salle", *BOTH]
+VERBS = ["aime", "parle", "cherche", "donne", "trouve", "pense", "regarde", *BOTH]
 LEXICON = {
     "<n><f><sg>": {word: word for word in [*NOUNS, "eau", "ombre"]},
     "<vblex><pri><p3><sg>": {word: f"{word}r" for word in VERBS},
@@ -49,6 +25,7 @@ LEXICON = {
     "<prn><pro><p1><mf><sg>": {"me": "me"},
     "<prn><tn><p3><f><sg>": {"elle": "il"},
     "<pr>": {"sur": "sur", "dans": "dans"},
+    "<np><top>": {"Paris": "Paris", "Lille": "Lille"},
     "<adv>": {"etc.": "etc."},
 }
 
@@ -74,7 +51,9 @@ def french(tmp_path):
 def french_sentence(pick):
     def phrase():
         noun = pick([*NOUNS, "b" + pick("aiou") + pick("klmnp") + "ette"])
-        return pick([f"la {noun}", f"cette {noun}", f"la {noun}", "l'" + pick(["eau", "ombre"])])
+        name = pick(["Paris", "Lille", pick("BDGLMNR") + pick("aiou") + pick("klmnp") + "ette"])
+        elided = "l'" + pick(["eau", "ombre"])
+        return pick([f"la {noun}", f"cette {noun}", f"la {noun}", elided, name])
 
     verb, end = pick(VERBS), pick([".", ".", ", etc. !"])
     middle = pick([f"{verb} {phrase()}", f"me {verb}", f"la {verb}"])
@@ -86,23 +65,16 @@ def test_a_lexicon_and_a_corpus_make_a_tagger(french, run):
     Path("fr.txt").write_text("\n".join(french_sentence(pick) for _ in range(1500)))
     add_corpus(french, ["fr.txt"])
     run("tagger", "train", "-o", "m", "--passes", "2")
-    text = "elle la porte sur la porte, etc. !\nelle garde l'eau dans cette bakette."
-    first, second = load_tagger(Path("m")).tag_text(text)
+    text = "elle la porte sur la porte, etc. !\nelle garde l'eau dans cette bakette.\n"
+    text += "elle aime Tazette."
+    first, second, third = load_tagger(Path("m")).tag_text(text)
     assert [word.lemma + word.xpos for word in first.words[1:]] == [
         *("le<prn><pro><p3><f><sg>", "porter<vblex><pri><p3><sg>", "sur<pr>"),
         *("le<det><def><f><sg>", "porte<n><f><sg>", ",_", "etc.<adv>", "!_"),
     ]
-    assert [word.upos for word in second.words] == [
-        "PRON",
-        "VERB",
-        "DET",
-        "NOUN",
-        "ADP",
-        "DET",
-        "NOUN",
-        "PUNCT",
-    ]
+    assert " ".join(word.upos for word in second.words) == "PRON VERB DET NOUN ADP DET NOUN PUNCT"
     assert second.words[6].get_misc("Guess") == "Tag,Lemma"  # although the corpus has it
+    assert (third.words[2].lemma, third.words[2].upos) == ("Tazette", "PROPN")
 
 
 def test_what_is_missing_for_that_is_named(french):
