@@ -25,7 +25,7 @@ def corpus_vectors(project: Project) -> tuple[list[str], Floats] | None:
     lines = pl.Series([*map(project.language.spell, corpus_text(project))], dtype=pl.String)
     text = lines.str.to_lowercase().str.extract_all(r"\w+|[^\w\s]|\n").explode().drop_nulls()
     words, tokens = _by_frequency(text)
-    size = min(np.count_nonzero(np.bincount(tokens) >= LEAST_COUNT), MOST_WORDS)
+    size = min(int((np.bincount(tokens) >= LEAST_COUNT).sum()), MOST_WORDS)
     if size < FEWEST_WORDS:
         return None
     endings = _by_frequency(text.str.tail(2))[1].clip(max=CONTEXT_ENDINGS)
