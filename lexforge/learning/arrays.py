@@ -85,6 +85,18 @@ def sums(groups: Indices, values: Floats | Counts | Mask, count: int = 0) -> Flo
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
 
 
+def shared_sums(keys: Hashes | Indices, values: Floats) -> Floats:
+    """For each item, the sum of the values of all items with its key."""
+    _, groups = np.unique(keys, return_inverse=True)
+    return sums(groups, values)[groups]
+
+
+def best_of_each(keys: Hashes, scores: Scores) -> Indices:
+    """For each distinct key, in rising order, its best item. A tie goes to the earlier one."""
+    order: Indices = np.argsort(-scores, kind="stable")
+    return order[np.unique(keys[order], return_index=True)[1]]
+
+
 def numbered(items: Iterable[Item]) -> tuple[list[Item], Indices]:
     """The distinct items in the order of their coming, and each item's place among them."""
     places: dict[Item, int] = defaultdict(count().__next__)

@@ -7,11 +7,13 @@ from words to candidates.
     the corpus     words -> corpus; context_model -> contexts
     both, counted  cues -> statistics
     ranking        queries -> proposals -> features/ -> choices -> scorer -> adaptation -> model
-    learning       examples, self_training -> training -> building, saving; evaluation
+    learning       examples, self_training -> training -> building, updating, saving
+    measuring      evaluation, treebank
     answering      ranker -> records, questions, grouping, reports
 
 All work is done on columns. Where one thing has many rows, such as a proposal and its forms, a
-column named `owners` tells whose each row is.
+column named `owners` tells whose each row is. `root` is a column of places in `roots`, and `word`
+likewise. A comment such as [word, letter case] names an array's axes.
 """
 
 from lexforge.lexicon.tables import Cell, Difference, differences, table_of

@@ -65,6 +65,7 @@ def find_alternations(lexicon: Lexicon) -> Alternations:
         if len(spellings) != 1 or spellings[0].tag or spellings[0].form != spellings[0].lemma:
             continue
         if spellings[0].form and lemma.startswith(spellings[0].form, start):
+            # So many letters before and after the alternation: l-ije, l-ije-k, ml-ije-k.
             for wanted, after in ((1, 0), (1, 1), (2, 1)):
                 before = min(wanted, start)
                 stop = before + len(spellings[0].form)
@@ -75,9 +76,9 @@ def find_alternations(lexicon: Lexicon) -> Alternations:
     for (context, start, stop, name), count in seen.most_common():
         if 2 * count > lemmas.count(context):
             contexts.setdefault(context, (start, stop, name))
-    for context in [
-        each for each, place in contexts.items() if place and place[:2] == (1, len(each))
-    ]:
+    # Where a narrow rule fits a lemma and no wider rule does, that context is an exception.
+    narrowest = [each for each, place in contexts.items() if place and place[:2] == (1, len(each))]
+    for context in narrowest:
         for wider in re.findall(f".{re.escape(context)}.", lemmas):
             contexts.setdefault(wider, None)
     return Alternations(contexts)

@@ -49,7 +49,7 @@ def load_ranker(project: Project) -> Ranker:
             return ranker
         saved = read_ranker(project.build_path(FILE_NAME))
         ranker = saved and after_few_changes(saved, project, stamps)
-        ranker = _loaded[project] = ranker or _build_alone(project, stamps, saved)
+        ranker = _loaded[project] = ranker or _build_in_one_thread(project, stamps, saved)
         return ranker
 
 
@@ -75,9 +75,8 @@ def predict(
 
     def asked(word: str) -> str:
         unknown = [piece.text for piece in lexicon.pieces(spell(word)) if not piece.is_known]
-        return (
-            unknown[0] if len(unknown) == 1 and not (word.isalpha() or " " in word) else spell(word)
-        )
+        may_have_pieces = not (word.isalpha() or " " in word)
+        return unknown[0] if may_have_pieces and len(unknown) == 1 else spell(word)
 
     hints = hints._replace(
         lemma=hints.lemma and spell(hints.lemma),
@@ -93,7 +92,7 @@ def train(project: Project, cluster: str | None = None) -> Ranker:
     """Fit the ranker anew, and save it. `cluster` is a Dask scheduler, to read the corpus on."""
     with _building:
         word_contexts(project, cluster)
-        ranker = _loaded[project] = _build_alone(project, _stamps(project), None)
+        ranker = _loaded[project] = _build_in_one_thread(project, _stamps(project), None)
         return ranker
 
 
@@ -103,7 +102,7 @@ def _stamps(project: Project) -> Stamps:
     return Stamps(import_stamp, stamp, counts_stamp(project), stamp, revision)
 
 
-def _build_alone(project: Project, stamps: Stamps, earlier: Ranker | None) -> Ranker:
+def _build_in_one_thread(project: Project, stamps: Stamps, earlier: Ranker | None) -> Ranker:
     # The products are small, and threads that wait for each other crawl when the cores are busy.
     with threadpool_limits(1):
         return _build(project, stamps, earlier)

@@ -6,10 +6,10 @@ among the tables of one root and class, settles tags and optional forms.
 
 import numpy as np
 
-from lexforge.learning.arrays import Indices, NamedArrays, Ragged, Scores, sums
+from lexforge.learning.arrays import Indices, NamedArrays, Ragged, Scores, shared_sums, sums
 from lexforge.learning.hashing import combine
 from lexforge.ranking.features import analogy, attestation, names, neighbours
-from lexforge.ranking.proposals import Proposals
+from lexforge.ranking.proposals import Proposals, lexemes_by_ending
 from lexforge.ranking.queries import Queries
 from lexforge.ranking.scorer import Choices
 from lexforge.ranking.statistics import Knowledge
@@ -92,8 +92,8 @@ def class_choices(
     }
     prior = prior + _weighted(features, _LATER_WEIGHTS)
     lemmas = inventory.lemma_hashes(roots, proposals.root, classes)
-    _, lemma = np.unique(combine(proposals.word, lemmas), return_inverse=True)
-    features["lemma_prior"] = np.log(sums(lemma, by_word.softmax(prior))[lemma] + 1e-9)
+    of_lemma = shared_sums(combine(proposals.word, lemmas), by_word.softmax(prior))
+    features["lemma_prior"] = np.log(of_lemma + 1e-9)
     return proposals, _choices(by_word, prior, features, _COMPARED)
 
 
@@ -109,7 +109,9 @@ def table_choices(
     inventory, statistics = knowledge.inventory, knowledge.statistics
     proposals, by_proposal = proposals.take(owners), Ragged.of_rows(owners)
     uses, every = statistics.template_uses[templates], inventory.templates
+    cases = roots.cases[proposals.root]
     kind_uses = sums(every.kinds, statistics.template_uses)[every.kinds[templates]]
+    # Before its ending is looked at, a template is as likely as it is used, or else its kind.
     weights = uses + 0.3 * by_proposal.softmax(np.log(kind_uses + 1)) + 0.01
     start = weights / by_proposal.reduce(np.add, weights)
     features: NamedArrays = {
@@ -117,7 +119,7 @@ def table_choices(
         "kind_uses": np.log1p(kind_uses),
         "class_uses": np.log1p(proposals.lexemes[:, 0]),
         "class_longest": (proposals.lexemes > 0).sum(axis=1),
-        "case": roots.cases[proposals.root],
+        "case": cases,
         "root_length": roots.small.lengths[proposals.root],
         "options": by_proposal.lengths[by_proposal.rows],
         "optional_forms": every.form_counts[templates]
@@ -125,7 +127,7 @@ def table_choices(
         "tag_parts": (every.tag_parts[templates] > 0).sum(axis=1),
     }
     for name, ids in (("tagging", every.tagging_ids), ("table", every.table_ids)):
-        counts = analogy.lexemes_by_ending(knowledge, roots, proposals.root, ids[templates])
+        counts = lexemes_by_ending(knowledge, roots, proposals.root, ids[templates], cases)
         chances = analogy.interpolate(counts, proposals.lexemes, start)
         features |= {f"{name}_{n}": chances[:, n] for n in (0, 1, 2, 3, 5, 8)}
         features[f"{name}_longest"] = (counts > 0).sum(axis=1)
@@ -149,10 +151,8 @@ def _prior(
 
 def _tags(knowledge: Knowledge, templates: Indices) -> NamedArrays:
     """Whether each template's lemma has each common tag, which tells what other features mean."""
-    parts, common = (
-        knowledge.inventory.templates.tag_parts[templates],
-        knowledge.statistics.cues.tags,
-    )
+    parts = knowledge.inventory.templates.tag_parts[templates]
+    common = knowledge.statistics.cues.tags
     return {f"tag_{n}": (parts == tag).any(axis=1) for n, tag in enumerate(common)}
 
 

@@ -44,7 +44,7 @@ def compile_inventory(lexicon: Lexicon, tagset: Tagset, earlier: Inventory | Non
     used = _templates(list(lexemes.values()), lexicon)
     uses = Counter(filter(None, used))
     named = {name for each in lexicon.lexemes for name in paradigm_names(each)}
-    spare = (
+    spare = (  # a paradigm that no lexeme has yet can be proposed too
         paradigm_templates(lexicon.paradigms[name], prefixed_parts(name, lexicon.paradigms))
         for name in lexicon.paradigms
         if name not in named
@@ -141,6 +141,7 @@ def _tabulate(
     lexicon: Lexicon,
     attributes_of: AttributesOf,
 ) -> Inventory:
+    """The inventory of these templates, as yet without lexemes."""
     rows = list(inflections.values())
     by_class = {each.class_id: (template, each) for template, each in inflections.items()}
     slots = [(key, affix) for key, (_, each) in by_class.items() for affix in each.obligatory]
@@ -211,7 +212,7 @@ def _label(attributes: Attributes) -> str:
     # A participle agrees like an adjective, and its verb's traits would only multiply the labels.
     ignored = ("Aspect", "Transitivity") if "Case" in attributes else ()
     stated = [f"{x}={attributes[x]}" for x in _LABELLED if x in attributes and x not in ignored]
-    return "|".join(stated if stated[1:] else [*stated, *attributes.get(OTHER, "").split()])
+    return "|".join(stated if len(stated) > 1 else [*stated, *attributes.get(OTHER, "").split()])
 
 
 def _features(own_kinds: list[list[WordKind]]) -> list[list[str]]:
@@ -223,20 +224,17 @@ def _features(own_kinds: list[list[WordKind]]) -> list[list[str]]:
 
 def _entries_alone(template: Template, lexicon: Lexicon) -> Iterable[Inflection]:
     alone = [template._replace(entries=(entry,)) for entry in template.entries]
-    return _inflections(alone if alone[1:] else [], lexicon).values()
+    return _inflections(alone if len(alone) > 1 else [], lexicon).values()
 
 
 def _tag_parts(inflections: dict[Template, Inflection]) -> Hashes:
-    parts = [
-        [fingerprint([template.word_class, x]) for x in stated_by(each.lemma_tags)][
-            :_MOST_TAG_PARTS
-        ]
+    stated = [
+        [fingerprint([template.word_class, part]) for part in stated_by(each.lemma_tags)]
         for template, each in inflections.items()
     ]
-    places, table = (
-        Ragged(_integers(map(len, parts))),
-        np.zeros((len(parts), _MOST_TAG_PARTS), "u8"),
-    )
+    parts = [each[:_MOST_TAG_PARTS] for each in stated]
+    places = Ragged(_integers(map(len, parts)))
+    table = np.zeros((len(parts), _MOST_TAG_PARTS), np.uint64)
     table[places.rows, places.positions] = _hashes(chain.from_iterable(parts))
     return table
 

@@ -16,8 +16,8 @@ class Contexts:
     rows: Indices  # [word of the corpus, letter case]
     sizes: Counts  # how many contexts it has
     inside: Floats  # the share of them that do not open a sentence
-    vectors: Floats
-    normalisers: Floats
+    vectors: Floats  # the mean of its contexts' vectors
+    normalisers: Floats  # the logarithm of what its labels' odds are divided by: see `lift`
     labels: list[str]
     label_vectors: Floats
 

@@ -34,12 +34,12 @@ def derivation_cues(
     small, rows = lemmas.small, np.arange(len(lemmas))
     lengths = small.lengths[:, None] - np.arange(1, _LONGEST_PREFIX + 1)
     bases, long_enough = small.suffix(rows[:, None], lengths.clip(0)), lengths >= _SHORTEST_BASE
+    # The base is the longest known lemma that it ends in, or the commonest such corpus word.
     found = np.where(long_enough, templates[known.find(bases)], -1)
     cut = (found >= 0).argmax(axis=1)
     has_base, template = found[rows, cut] >= 0, found[rows, cut]
-    counts = (corpus.counts[corpus.index.find(bases), SMALL] * long_enough)[
-        :, :_LONGEST_CORPUS_PREFIX
-    ]
+    base_counts = corpus.counts[corpus.index.find(bases), SMALL] * long_enough
+    counts = base_counts[:, :_LONGEST_CORPUS_PREFIX]
     attested = counts.any(axis=1)
 
     def start(letters: Counts | int) -> Hashes:
@@ -50,8 +50,8 @@ def derivation_cues(
         start(0),
         start(2),
         start(3),
-        start((cut + 1) * has_base),
-        start((counts.argmax(axis=1) + 1) * attested),
+        start((cut + 1) * has_base),  # the prefix before a known lemma
+        start((counts.argmax(axis=1) + 1) * attested),  # and before a word of the corpus
         combine(base_tags, small.suffix(rows, 3)),
         combine(small.suffix(rows, 3), has_base | attested, np.minimum(small.lengths // 2, 6)),
         combine(small.suffix(rows, 5), has_base | attested),

@@ -223,9 +223,8 @@ def _judge(ranker: Ranker, key: AnswerKey, examples: Examples) -> _Outcomes:
     guessed = key.has(roots, guesses.root, classes, inventory.classes.ids[classes])
 
     def within(word: Indices, right: Mask, places: int) -> Mask:
-        return (
-            np.bincount(word[right & (Ragged.of_rows(word).positions < places)], minlength=size) > 0
-        )
+        is_hit = right & (Ragged.of_rows(word).positions < places)
+        return np.bincount(word[is_hit], minlength=size) > 0
 
     levels = [(lemma, 1), (forms, 1), (forms, _TOP), (exact, 1), (exact, _TOP)]
     hits = [within(ranking.word, right, places) for right, places in levels]

@@ -12,12 +12,12 @@ from lexforge.ranking.corpus import AttestedForms
 from lexforge.ranking.inventory import Inventory
 from lexforge.ranking.queries import WORDS_AT_A_TIME, Queries
 from lexforge.ranking.statistics import Knowledge, LexemeCounter
-from lexforge.ranking.words import CAPITALISED, SMALL, Words
+from lexforge.ranking.words import CAPITALISED, CASES, SMALL, Words
 
 FOLDS = 10
 _HEAD_SHARE = 0.55  # asked about by their commonest form, as in the queue
 _UNATTESTED_SHARE = 0.06  # typed by someone, and not in the corpus
-_RESPELLINGS = (str, lambda word: word[:1].upper() + word[1:], str.upper)
+_RESPELLINGS = (str, lambda word: word[:1].upper() + word[1:], str.upper)  # by letter case
 
 
 class Examples(NamedTuple):
@@ -62,10 +62,8 @@ class LexemePool(NamedTuple):
 
 def head_forms(pool: LexemePool, knowledge: Knowledge, lexemes: Indices) -> Examples:
     """Each lexeme's commonest form that `knowledge` lacks, which would head its card."""
-    whole = np.ones(len(lexemes), np.float32)
-    return _examples(
-        pool, knowledge, lexemes, whole, np.zeros(len(lexemes), bool), np.random.default_rng(0)
-    )
+    whole, by_chance = np.ones(len(lexemes), np.float32), np.zeros(len(lexemes), bool)
+    return _examples(pool, knowledge, lexemes, whole, by_chance, np.random.default_rng(0))
 
 
 def queue_like_forms(
@@ -74,9 +72,9 @@ def queue_like_forms(
     """Heads, and forms of lexemes made rare: what a lexicon lacks is rarer than what it has."""
     lot = random.random(len(lexemes))
     is_head = lot < _HEAD_SHARE
-    most = np.exp(
-        np.where(is_head, random.uniform(2, 8, len(lot)), random.uniform(-1, 3, len(lot)))
-    )
+    # A head's lexeme keeps 7 to 3,000 tokens at most, and another's up to 20.
+    of_head, of_rare = random.uniform(2, 8, len(lot)), random.uniform(-1, 3, len(lot))
+    most = np.exp(np.where(is_head, of_head, of_rare))
     exposure = np.minimum(most / (pool.tokens[lexemes] + 1e-3), 1) * (lot < 1 - _UNATTESTED_SHARE)
     return _examples(pool, knowledge, lexemes, exposure.astype(np.float32), ~is_head, random)
 
@@ -89,35 +87,42 @@ def _examples(
     by_chance: Mask,
     random: np.random.Generator,
 ) -> Examples:
-    """A form of each lexeme as the corpus spells it, or the lemma of one that the corpus lacks."""
+    """A form of each lexeme as the corpus spells it, or the lemma of one that the corpus lacks.
+
+    It is the commonest form or, `by_chance`, any that is likely to survive the thinning.
+    """
     inventory, attested = knowledge.inventory, pool.attested
     owners, rows = Ragged.of_rows(attested.lexemes, len(pool.roots)).pairs(lexemes)
+    by_case = _unknown_tokens(knowledge, attested, rows, random)
+    # From here on, a row is one form in one letter case.
+    places, cases = np.nonzero(by_case)
+    owners, rows, counts = owners[places], rows[places], by_case[places, cases]
+    is_own_case = cases == attested.cases[rows]
+    surviving = np.minimum(counts * (exposure[owners] + 1e-3), 1) * np.where(is_own_case, 1, 0.5)
+    # With Gumbel noise, the best is a draw in proportion to `surviving`.
+    lots = np.log(surviving) + random.gumbel(size=len(rows))
+    merit = np.where(by_chance[owners], lots, np.log(counts))
+
+    asked = pool.lemmas(inventory, lexemes)
+    for row in Ragged.of_rows(owners).best(merit, 1).tolist():
+        affix = inventory.templates.form_affixes[attested.forms[rows[row]]]
+        word = inventory.affixes.spell(affix, pool.roots.texts[lexemes[owners[row]]])
+        asked[owners[row]] = word if is_own_case[row] else _RESPELLINGS[cases[row]](word)
+    return Examples(lexemes, asked, exposure)
+
+
+def _unknown_tokens(
+    knowledge: Knowledge, attested: AttestedForms, rows: Indices, random: np.random.Generator
+) -> Floats:
+    """[row, letter case]: the tokens of these forms that are their lexeme's, and no known one's."""
     words, own_cases = attested.words[rows], attested.cases[rows]
-    counts = knowledge.corpus.counts[words] * (knowledge.statistics.expected[words] == 0)
-    counts *= np.arange(counts.shape[1]) >= own_cases[:, None]
+    counts: Floats = knowledge.corpus.counts[words] * (knowledge.statistics.expected[words] == 0)
+    counts *= np.array(CASES) >= own_cases[:, None]  # a word may gain capitals, but not lose them
     counts *= random.random((len(rows), 1)) < attested.trust[rows, None]
     # A capital inside a sentence belongs to a name that is spelt like the word: Jarecki, jarecki.
     inside = knowledge.contexts.inside[knowledge.contexts.rows[words, CAPITALISED]]
     counts[:, CAPITALISED] *= np.where(own_cases == SMALL, 1 - inside, 1)
-    forms, cases = np.nonzero(counts)
-    owners, counts = owners[forms], counts[forms, cases]
-    surviving = np.minimum(counts * (exposure[owners] + 1e-3), 1) * np.where(
-        cases == own_cases[forms], 1, 0.5
-    )
-    merit = np.where(
-        by_chance[owners], np.log(surviving) + random.gumbel(size=len(forms)), np.log(counts)
-    )
-    chosen = Ragged.of_rows(owners).best(merit, 1)
-
-    asked = pool.lemmas(inventory, lexemes)
-    affixes = inventory.templates.form_affixes[attested.forms[rows[forms[chosen]]]]
-    respelt = cases[chosen] * (cases[chosen] != own_cases[forms[chosen]])
-    for owner, affix, case in zip(
-        owners[chosen].tolist(), affixes.tolist(), respelt.tolist(), strict=True
-    ):
-        word = inventory.affixes.spell(affix, pool.roots.texts[lexemes[owner]])
-        asked[owner] = _RESPELLINGS[case](word)
-    return Examples(lexemes, asked, exposure)
+    return counts
 
 
 class AnswerKey:

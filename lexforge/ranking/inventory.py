@@ -25,7 +25,7 @@ _PLURAL_NAME = re.compile(r"Type=proper\|.*Number=(plural|dual)(\||$)")
 
 @dataclass(frozen=True)
 class Affixes:
-    listed: list[list[str]]
+    listed: list[list[str]]  # the fields of each `Affix`, as JSON holds them
 
     def spell(self, affix: int, root: str) -> str:
         return Affix(*self.listed[affix]).attach(root)
@@ -157,7 +157,7 @@ class Inventory:
     templates: Templates
     mutations: Mutations
     kinds: list[str]
-    # A label is a tag without what neighbours cannot tell: "Case=dative Category=noun ...".
+    # A label is a tag without what neighbours cannot tell: "Gender=feminine|Case=dative|...".
     labels: list[str]
     reading_sizes: Counts  # a reading is the set of labels that a form has
     reading_labels: Indices
@@ -181,23 +181,22 @@ class Inventory:
     def hashed_class_root_ends(self) -> HashedStrings:
         """By class, the last letters that all its templates ask of a root: "ki" for Kowalski."""
         ends: list[list[str]] = [[] for _ in self.classes.ids]
-        for number, end in zip(
-            self.templates.classes.tolist(), self.templates.root_ends, strict=True
-        ):
+        templates = self.templates
+        for number, end in zip(templates.classes.tolist(), templates.root_ends, strict=True):
             ends[number].append(end[::-1])
         return HashedStrings([shared_prefix(each)[::-1] for each in ends])
 
     @cached_property
     def plurals_of_names(self) -> Mask:
         """By form of a template. Paula's genitive plural, "Paul", is nearly always a man."""
+        templates, forms = self.templates, self.templates.forms
         is_plural = np.array([bool(_PLURAL_NAME.search(each)) for each in self.labels], bool)
         others = sums(self.readings.rows, ~is_plural[self.reading_labels], len(self.reading_sizes))
-        forms, templates = (others == 0)[self.templates.form_readings], self.templates
-        is_lemma = (
-            templates.form_slots
-            == self.classes.lemma_slots[templates.classes][templates.forms.rows]
-        )
-        return np.asarray(forms & (templates.forms.reduce(np.add, 1.0 * (forms & is_lemma)) == 0))
+        only_plural = (others == 0)[templates.form_readings]
+        # A name that has no singular, such as Vinkovci, is an exception.
+        is_lemma = templates.form_slots == self.classes.lemma_slots[templates.classes][forms.rows]
+        has_plural_lemma = forms.reduce(np.add, 1.0 * (only_plural & is_lemma)) > 0
+        return np.asarray(only_plural & ~has_plural_lemma)
 
     @cached_property
     def lexeme_templates(self) -> Indices:

@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.learning.arrays import Floats, Hashes, Indices, Mask, Ragged, sums
+from lexforge.learning.arrays import (
+    Floats,
+    Hashes,
+    Indices,
+    Mask,
+    Ragged,
+    best_of_each,
+    shared_sums,
+    sums,
+)
 from lexforge.learning.hashing import combine
 from lexforge.ranking.adaptation import OF_CLASSES, OF_TABLES, Adaptation, groups_of
 from lexforge.ranking.choices import class_choices, table_choices
@@ -59,17 +68,21 @@ def rank(
     owners, template = table_options(knowledge, proposals, roots, queries.words, hints)
     choices = table_choices(knowledge, queries, proposals, roots, owners, template)
     shares = _chances(model.tables, OF_TABLES, choices, groups[proposals.word[owners]])
-    shares, tags, variant = _by_tagging(
-        owners, knowledge.inventory.templates.tagging_ids[template], shares
-    )
-    probability, word, rows = (
-        chances[owners] * shares,
-        proposals.word[owners],
-        np.flatnonzero(shares),
-    )
+    taggings = knowledge.inventory.templates.tagging_ids[template]
+    shares, tags, variant = _by_tagging(owners, taggings, shares)
+    probability, word = chances[owners] * shares, proposals.word[owners]
+    rows = np.flatnonzero(shares)
     rows = rows[Ragged.of_rows(word[rows]).best(np.log(probability[rows]), top)]
-    columns = (word, proposals.root[owners], template, probability, tags, variant)
-    return Ranking._make([*(column[rows] for column in columns), roots, no_fit])
+    return Ranking(
+        word=word[rows],
+        root=proposals.root[owners[rows]],
+        template=template[rows],
+        probability=probability[rows],
+        tags_probability=tags[rows],
+        variant=variant[rows],
+        roots=roots,
+        no_fit=no_fit,
+    )
 
 
 def _chances(scorer: Scorer, adaptation: Adaptation, choices: Choices, groups: Indices) -> Floats:
@@ -81,12 +94,12 @@ def _by_tagging(owners: Indices, taggings: Hashes, shares: Floats) -> tuple[Floa
     """Each table's share of its proposal's probability, its tagging's, and if it is a variant.
 
     The best table of a tagging speaks for the whole tagging, and that of the best for the class.
+    A variant that is not worth showing gets the share 0.
     """
-    _, tagging = np.unique(combine(owners, taggings), return_inverse=True)
-    of_tagging = sums(tagging, shares)[tagging]
-    order = np.argsort(-shares, kind="stable")
+    keys = combine(owners, taggings)
+    of_tagging = shared_sums(keys, shares)
     speaks = np.zeros(len(owners), bool)
-    speaks[order[np.unique(tagging[order], return_index=True)[1]]] = True
+    speaks[best_of_each(keys, shares)] = True
     shares = np.where(speaks, of_tagging, shares)
     variant = np.ones(len(owners), bool)
     variant[Ragged.of_rows(owners).best(shares, 1)] = False

@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.learning.arrays import Floats, Hashes, Indices, Mask, Ragged, Scores, numbered, sums
+from lexforge.learning.arrays import (
+    Floats,
+    Hashes,
+    Indices,
+    Mask,
+    Ragged,
+    Scores,
+    best_of_each,
+    numbered,
+    sums,
+)
 from lexforge.learning.hashing import HashedStrings, combine
 from lexforge.ranking.inventory import OPTIONAL, Inventory
 from lexforge.ranking.records import Hints
@@ -48,6 +58,7 @@ def propose(
     cut, parse = Ragged(statistics.parses.counts).pairs(cuts.affixes)
     root, classes = roots_of_cuts[cut], statistics.parses.classes[parse]
 
+    # Two cuts may give one root the same class. The first stands for both.
     _, kept = np.unique(root * len(inventory.classes.ids) + classes, return_index=True)
     kept = kept[_allowed(knowledge, roots, root[kept], classes[kept], hints)]
     if hints and hints.is_lemma:
@@ -63,7 +74,8 @@ def propose(
 
     shares = statistics.share_of(slot) + 0.003 * (slot != OPTIONAL)
     shares = (shares * np.where(cuts.respelt[cut], _RESPELT_SHARE, 1)).astype(np.float32)
-    own = _lexemes_by_ending(knowledge, roots, root, classes, roots.cases[root])
+    class_ids = inventory.classes.ids[classes]
+    own = lexemes_by_ending(knowledge, roots, root, class_ids, roots.cases[root])
     lent = _lenders_by_ending(knowledge, roots, root, classes)
     affix_lengths = inventory.affixes.endings.lengths[cuts.affixes[cut]]
     by_word = Ragged.of_rows(word)
@@ -87,10 +99,22 @@ def table_options(
     # A paradigm that spells out the root's last letter is meant for roots like this one.
     aptness = np.log(knowledge.statistics.template_uses[found] + 0.01)
     aptness += np.minimum(templates.hashed_root_ends.lengths[found], 2)
-    order = np.argsort(-aptness, kind="stable")
-    _, first = np.unique(combine(owners, templates.table_ids[found])[order], return_index=True)
-    kept = np.sort(order[first])
+    kept = np.sort(best_of_each(combine(owners, templates.table_ids[found]), aptness))
     return owners[kept], found[kept]
+
+
+def lexemes_by_ending(
+    knowledge: Knowledge, roots: Words, root: Indices, groups: Hashes, cases: Indices
+) -> Floats:
+    """[root, n]: how many lexemes of its class, tagging or table have its last n letters."""
+    counts = np.zeros((len(root), LONGEST_END + 1), np.float32)
+    endings = roots.small.suffix(np.arange(len(roots))[:, None], np.arange(LONGEST_END + 1))
+    alive = np.arange(len(root))  # where no lexeme has an ending, none has a longer one
+    for letters in range(LONGEST_END + 1):
+        keys = ending_key(groups[alive], cases[alive], endings[root[alive], letters])
+        counts[alive, letters] = found = knowledge.lexeme_counts(keys)
+        alive = alive[(found > 0) & (roots.small.lengths[root[alive]] > letters)]
+    return counts
 
 
 class _Cuts(NamedTuple):
@@ -123,25 +147,21 @@ def _cuts(words: Sequence[str], inventory: Inventory) -> _Cuts:
 def _allowed(
     knowledge: Knowledge, roots: Words, root: Indices, classes: Indices, hints: Hints | None
 ) -> Mask:
+    """Whether each root may have its class."""
     inventory, statistics = knowledge.inventory, knowledge.statistics
-    is_borrowed = (statistics.class_uses == 0) & inventory.templates.is_retagged[
-        statistics.retagged
-    ]
-    allowed = ~is_borrowed[classes] | (roots.cases[root] != SMALL)
+    # A class that only retagging gives is for names.
+    is_lent = inventory.templates.is_retagged[statistics.retagged]
+    is_for_names = is_lent & (statistics.class_uses == 0)
+    allowed = ~is_for_names[classes] | (roots.cases[root] != SMALL)
     allowed &= _ends_in(roots, root, inventory.hashed_class_root_ends, classes)
     if not (hints and (hints.word_class or hints.features)):
         allowed &= ~_implausible(knowledge, roots, root, classes)
+    if hints and hints.word_class is not None:
+        allowed &= (np.array(inventory.classes.word_classes) == hints.word_class)[classes]
+    if hints and hints.lemma is not None:
+        lemmas = inventory.lemmas_of(roots, root, classes)
+        allowed &= np.array([lemma == hints.lemma for lemma in lemmas], bool)
     if hints:
-        lemma_affixes, word_classes = (
-            inventory.classes.lemma_affixes,
-            inventory.classes.word_classes,
-        )
-        allowed &= [
-            hints.word_class in (None, word_classes[each])
-            and hints.lemma
-            in (None, inventory.affixes.spell(lemma_affixes[each], roots.texts[row]))
-            for row, each in zip(root.tolist(), classes.tolist(), strict=True)
-        ] or np.zeros(0, bool)
         owners, _ = _templates(knowledge, roots, root, classes, hints)
         allowed &= np.bincount(owners, minlength=len(root)) > 0
     return np.asarray(allowed)
@@ -217,38 +237,24 @@ def _generates(
     return np.bincount(owners[forms == words.small.whole[word[owners]]], minlength=len(root)) > 0
 
 
-def _lexemes_by_ending(
-    knowledge: Knowledge, roots: Words, root: Indices, classes: Indices, cases: Indices
-) -> Floats:
-    """How many lexemes of each class and letter case have the root's last 0, 1, 2... letters."""
-    counts = np.zeros((len(root), LONGEST_END + 1), np.float32)
-    endings = roots.small.suffix(np.arange(len(roots))[:, None], np.arange(LONGEST_END + 1))
-    alive = np.arange(len(root))
-    for letters in range(LONGEST_END + 1):
-        ids = knowledge.inventory.classes.ids[classes[alive]]
-        keys = ending_key(ids, cases[alive], endings[root[alive], letters])
-        counts[alive, letters] = found = knowledge.lexeme_counts(keys)
-        alive = alive[(found > 0) & (roots.small.lengths[root[alive]] > letters)]
-    return counts
-
-
 def _lenders_by_ending(
     knowledge: Knowledge, roots: Words, root: Indices, classes: Indices
 ) -> Floats:
-    """The same for a name, among the common words from which its class is retagged."""
+    """`lexemes_by_ending` for a name, among the common words from which its class is retagged."""
     templates, retagged = knowledge.inventory.templates, knowledge.statistics.retagged[classes]
-    is_lent = templates.is_retagged[retagged] & _ends_in(
-        roots, root, templates.hashed_root_ends, retagged
-    )
+    ends = templates.hashed_root_ends
+    is_lent = templates.is_retagged[retagged] & _ends_in(roots, root, ends, retagged)
     names = np.flatnonzero((roots.cases[root] == CAPITALISED) & is_lent)
-    origins, lengths = templates.origins[retagged[names]], templates.hashed_root_ends.lengths
+    origins = templates.origins[retagged[names]]
     # Kowalska's forms share "Kowalsk", but those of the whole adjective only "kowals".
-    surplus = (lengths[retagged[names]] - lengths[origins]).clip(0)
+    surplus = (ends.lengths[retagged[names]] - ends.lengths[origins]).clip(0)
     pairs, rows = numbered(zip(root[names].tolist(), surplus.tolist(), strict=True))
     stems = Words([roots.texts[row][: -cut or None] for row, cut in pairs])
-    counts, small = np.zeros((len(root), LONGEST_END + 1), np.float32), np.full(len(names), SMALL)
-    by_stem = _lexemes_by_ending(knowledge, stems, rows, templates.classes[origins], small)
+    lenders = knowledge.inventory.classes.ids[templates.classes[origins]]
+    by_stem = lexemes_by_ending(knowledge, stems, rows, lenders, np.full(len(names), SMALL))
+    # The root's last n letters are the stem's last n - surplus.
     letters = (np.arange(LONGEST_END + 1) - surplus[:, None]).clip(0)
+    counts = np.zeros((len(root), LONGEST_END + 1), np.float32)
     counts[names] = np.take_along_axis(by_stem, letters, axis=1)
     return counts
 
@@ -262,9 +268,9 @@ def _by_ending(counts: Floats, shares: Floats, affix_lengths: Indices, by_word: 
     found = np.empty((len(counts), _ENDING_LENGTHS), np.float32)
     found[:, 0] = chances
     for length in range(1, _ENDING_LENGTHS):
+        # The affix is the first part of the word's ending, and the root's end is the rest.
         votes = counts[rows, np.clip(length - affix_lengths, 0, LONGEST_END)] * shares
         reserve = _SMOOTHING * by_word.reduce(np.add, np.minimum(votes, shares)) + 0.05
-        found[:, length] = chances = (votes + reserve * chances) / (
-            by_word.reduce(np.add, votes) + reserve
-        )
+        chances = (votes + reserve * chances) / (by_word.reduce(np.add, votes) + reserve)
+        found[:, length] = chances
     return np.asarray(np.log(found + np.float32(1e-30)))

@@ -6,6 +6,7 @@ import numpy as np
 
 from lexforge.learning.arrays import Floats, Indices, Mask
 from lexforge.learning.hashing import combine
+from lexforge.ranking.corpus import Corpus
 from lexforge.ranking.statistics import Knowledge
 from lexforge.ranking.words import Words
 
@@ -37,22 +38,31 @@ def look_up(
 ) -> Seen:
     """What each asking query may know of a word of the corpus."""
     _, corpus, contexts, statistics = knowledge
-    counts, exposure = corpus.counts[words], queries.exposure[askers]
+    counts = corpus.counts[words]
     expected = statistics.expected[words, cases] * queries.sees_lexicon[askers]
-    if (exposure < 1).any():
-        # Rounding goes up or down by chance, but alike for all proposals of one word.
-        asking = queries.words.small.whole[askers]
-        chance = (combine(asking, words) >> np.uint64(54)) / np.float32(1024)
-        is_asked = words == corpus.index.find(queries.words.small.whole)[askers]
-        exposure = np.where((expected > 0) & (exposure > 0), 1, exposure)
-        thinned = np.floor(counts * exposure[:, None] + chance[:, None]).astype(np.float32)
-        rows = np.flatnonzero(is_asked & (exposure > 0))
-        cell = rows, queries.words.cases[askers[rows]]
-        thinned[cell] = np.maximum(thinned[cell], counts[cell] > 0)
-        counts, expected = thinned, expected * (exposure > 0)
+    if (queries.exposure[askers] < 1).any():
+        counts = _thinned(corpus, queries, askers, words, is_known=expected > 0)
+        expected = expected * (queries.exposure[askers] > 0)
     rows = np.arange(len(words))
     # A common word may have been seen only at a sentence's start.
     spelt = np.where(counts[rows, cases] > 0, cases, counts.argmax(axis=1))
     has_contexts = (counts[rows, spelt] > 0) & (spelt >= cases)
     found = np.where(has_contexts, contexts.rows[words, spelt], len(contexts.sizes) - 1)
     return Seen(counts, counts[rows, cases], expected, found)
+
+
+def _thinned(
+    corpus: Corpus, queries: Queries, askers: Indices, words: Indices, is_known: Mask
+) -> Floats:
+    """The counts of `words` under each asker's exposure. At 0, it sees no corpus at all."""
+    counts, asked = corpus.counts[words], queries.words.small.whole
+    sees_corpus = queries.exposure[askers] > 0
+    exposure = np.where(is_known & sees_corpus, 1, queries.exposure[askers])
+    # Rounding goes up or down by chance, but alike for all proposals of one word.
+    chance = (combine(asked[askers], words) >> np.uint64(54)) / np.float32(2**10)
+    thinned: Floats = np.floor(counts * exposure[:, None] + chance[:, None]).astype(np.float32)
+    # The word itself keeps a token, or it would not have been met.
+    rows = np.flatnonzero((words == corpus.index.find(asked)[askers]) & sees_corpus)
+    cells = rows, queries.words.cases[askers[rows]]
+    thinned[cells] = np.maximum(thinned[cells], counts[cells] > 0)
+    return thinned

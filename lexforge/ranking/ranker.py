@@ -87,6 +87,7 @@ class Ranker:
         inventory, hints = self.inventory, Hints(features=frozenset({"abbreviation"}))
         abbreviates = inventory.templates.having("abbreviation")
         known = list(compress(inventory.lemmas, abbreviates[inventory.lexeme_templates]))
+        # The lemma gets a full stop if most of the lexicon's abbreviations have one.
         stop = "." * (2 * sum(lemma.endswith(".") for lemma in known) > len(known))
         found = self.predictions((word.removesuffix(".") + stop for word in words), 1, hints)
         return [

@@ -115,6 +115,7 @@ class Scorer:
         def gradient(latest: Scores, _: object) -> tuple[Floats, Floats]:
             scores[hopeful] = latest
             chances = _chances(lists, scores)
+            # Several right rows share the target as they now share the probability.
             wanted = chances * right / (lists.reduce(np.add, chances * right) + 1e-30)
             return (chances - wanted)[hopeful], (chances * (1 - chances))[hopeful]
 
@@ -123,10 +124,8 @@ class Scorer:
         booster = lightgbm.train(_TREE_SETTINGS | {"objective": gradient}, data, trees)
         scorer = cls(first.network, booster.model_to_string())
         firsts = lists.positions == 0
-        odds, solved = (
-            _log_odds(lists, scores)[firsts],
-            lists.reduce(np.add, right * 1.0)[firsts] > 0,
-        )
+        odds = _log_odds(lists, scores)[firsts]
+        solved = lists.reduce(np.add, right * 1.0)[firsts] > 0
         if solved.all():
             return scorer
         line = LogisticRegression().fit(odds[:, None], solved)
@@ -145,12 +144,12 @@ class Scorer:
         return _chances(lists, scores - odds + self.slope * odds + self.intercept)
 
     def _start(self, choices: Choices) -> Scores:
+        """Each row's log odds against "none", before the trees correct them."""
         scores = choices.prior
         if self.network:
             scores = scores + _NETWORK_WEIGHT * (self.network.scores(choices.features) - scores)
-        return np.asarray(
-            np.log(Ragged(choices.lengths).softmax(scores) * _ODDS_OF_SOME_ROW + 1e-9)
-        )
+        shares = Ragged(choices.lengths).softmax(scores)
+        return np.asarray(np.log(shares * _ODDS_OF_SOME_ROW + 1e-9))
 
     @cached_property
     def _booster(self) -> "Booster":

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexforge.learning.arrays import Ragged, blocks, numbered, sums
+from lexforge.learning.arrays import Ragged, blocks, numbered, shared_sums
 from lexforge.ranking.choices import class_choices
 from lexforge.ranking.corpus import attested_forms
 from lexforge.ranking.examples import LexemePool
@@ -40,24 +40,24 @@ def sure_lexemes(knowledge: Knowledge, forms: Sequence[str]) -> LexemePool:
         for group in (words.cases == SMALL, words.cases != SMALL)
         for row in np.flatnonzero(unknown & group)[:_MOST_WORDS].tolist()
     ]
+    # A lemma's commonest form decides whether it is sure: None if not, else its root and template.
     found: dict[str, tuple[str, int] | None] = {}
     for block in blocks(len(asked), WORDS_AT_A_TIME):
+        queries = Queries.of(knowledge, asked[block])
         proposals, roots = propose(knowledge, asked[block])
-        proposals, choices = class_choices(
-            knowledge, Queries.of(knowledge, asked[block]), proposals, roots
-        )
+        proposals, choices = class_choices(knowledge, queries, proposals, roots)
         by_word = Ragged.of_rows(proposals.word)
         chances = by_word.softmax(choices.prior * _SHARPNESS)
         lemmas = inventory.lemmas_of(roots, proposals.root, proposals.inflection_class)
         _, lemma = numbered(zip(proposals.word.tolist(), lemmas, strict=True))
-        of_lemma = sums(lemma, chances)[lemma]
+        of_lemma = shared_sums(lemma, chances)
         sure = (of_lemma > _SURE) & (choices.feature("lemma_count") > 0)
         sure &= np.expm1(choices.feature("new_forms")).round() >= _FEWEST_FORMS
+        # Each word's likeliest lemma, in its likeliest class.
         for row in by_word.best(100 * of_lemma + chances, 1).tolist():
+            root = roots.texts[proposals.root[row]]
             template = statistics.usual_templates[proposals.inflection_class[row]]
-            found.setdefault(
-                lemmas[row], (roots.texts[proposals.root[row]], template) if sure[row] else None
-            )
+            found.setdefault(lemmas[row], (root, template) if sure[row] else None)
     kept = list(filter(None, found.values()))
     roots, templates = Words([root for root, _ in kept]), np.array([x for _, x in kept], int)
     return LexemePool(roots, templates, attested_forms(inventory, corpus, roots, templates))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.learning.arrays import Counts, Floats, Hashes, Indices, Mask, sums
+from lexforge.learning.arrays import Counts, Floats, Hashes, Indices, Mask, best_of_each, sums
 from lexforge.learning.hashing import CountTable, HashIndex, combine
 from lexforge.ranking.contexts import Contexts
 from lexforge.ranking.corpus import Corpus, attested_forms
@@ -43,7 +43,7 @@ class SlotLabels:
 
 @dataclass(frozen=True)
 class Statistics:
-    available: Mask  # by template
+    available: Mask  # by template: it may be proposed
     template_uses: Counts
     class_uses: Counts
     usual_templates: Indices  # by class
@@ -115,35 +115,34 @@ class LexemeCounter:
         classes, class_count = inventory.lexeme_classes[among], len(inventory.classes.ids)
         uses = np.bincount(inventory.lexeme_templates[among], minlength=len(templates.classes))
         class_uses = np.bincount(classes, minlength=class_count)
-        available = (uses > 0) | (
-            templates.unused & (~templates.is_retagged | (uses > 0)[templates.origins])
-        )
+        # A template that only hidden lexemes use hides with them, and so do its retaggings.
+        is_spare = templates.unused & (~templates.is_retagged | (uses > 0)[templates.origins])
+        available = (uses > 0) | is_spare
         own, totals = self._own_tokens(among)
         slot_labels, label_frequency, shares = self._slot_shares(own, totals, uses)
         lent = uses[templates.origins] * templates.is_retagged
-        keys = np.bincount(
-            self._key_rows[among[self._key_owners]], minlength=len(self._key_index) + 1
-        )
-        continued, kinds = (
-            self._continued[among],
-            templates.kinds[inventory.lexeme_templates[among]],
-        )
+        keys = self._key_rows[among[self._key_owners]]
+        key_counts = np.bincount(keys, minlength=len(self._key_index) + 1).astype(np.int32)
+        lemma_index, lemma_templates = self._lemma_table(among)
+        frequency_sums = sums(classes, np.log1p(totals[among]), class_count)
+        continued = self._continued[among]
+        kinds = templates.kinds[inventory.lexeme_templates[among]]
         return Statistics(
             available=available,
             template_uses=uses,
             class_uses=class_uses,
+            # What is lent stays under 1, so it only decides ties.
             usual_templates=templates.by_class.best(uses + lent / (lent + 1), 1),
             retagged=templates.by_class.best(lent.astype(float), 1),
-            mean_frequency=sums(classes, np.log1p(totals[among]), class_count)
-            / np.maximum(class_uses, 1),
+            mean_frequency=frequency_sums / np.maximum(class_uses, 1),
             parses=self._parses(available),
             slot_labels=slot_labels,
             label_frequency=label_frequency,
             slot_shares=shares,
             expected=self._expected(among, own, totals, shares),
-            lexemes=CountTable(self._key_index, keys.astype(np.int32)[:, None]),
-            lemma_index=(lemma_table := self._lemma_table(among))[0],
-            lemma_templates=lemma_table[1],
+            lexemes=CountTable(self._key_index, key_counts[:, None]),
+            lemma_index=lemma_index,
+            lemma_templates=lemma_templates,
             cues=self._cues,
             continuations_by_class=continuation_lift(continued, classes, class_count),
             continuations_by_kind=continuation_lift(continued, kinds, len(inventory.kinds)),
@@ -159,7 +158,7 @@ class LexemeCounter:
             templates.tagging_ids[used],
             templates.table_ids[used],
         )
-        by_lemma = word_classes, np.zeros_like(word_classes)
+        by_lemma = word_classes, np.zeros_like(word_classes)  # 0 is any word class
         found: list[tuple[Indices, Hashes]] = []
         for words, longest, groups in (
             (roots, LONGEST_END, by_root),
@@ -173,19 +172,15 @@ class LexemeCounter:
         return found + [(owners, combine(tags[owners, places], x[owners])) for x in derivation.T]
 
     def _lemma_table(self, among: Mask) -> tuple[HashIndex, Indices]:
-        commonest_first = np.flatnonzero(among)[np.argsort(-self._frequency[among], kind="stable")]
-        keys, first = np.unique(self._lemmas.small.whole[commonest_first], return_index=True)
-        return HashIndex(keys), np.append(
-            self.inventory.lexeme_templates[commonest_first[first]], -1
-        )
+        lemmas, templates = self._lemmas.small.whole[among], self.inventory.lexeme_templates[among]
+        commonest = best_of_each(lemmas, self._frequency[among])
+        return HashIndex(lemmas[commonest]), np.append(templates[commonest], -1)
 
     def _parses(self, available: Mask) -> Parses:
         inventory, templates = self.inventory, self.inventory.templates
         forms = np.flatnonzero(available[templates.forms.rows])
-        affixes, classes = (
-            templates.form_affixes[forms],
-            templates.classes[templates.forms.rows[forms]],
-        )
+        affixes = templates.form_affixes[forms]
+        classes = templates.classes[templates.forms.rows[forms]]
         keys = affixes.astype(np.int64) * len(inventory.classes.ids) + classes
         _, kept = np.unique(keys, return_index=True)
         counts = np.bincount(affixes[kept], minlength=len(inventory.affixes.listed))
@@ -223,11 +218,14 @@ class LexemeCounter:
         """Classes with few lexemes borrow their slots' shares from others, by way of labels."""
         inventory, templates = self.inventory, self.inventory.templates
         slots, size = inventory.classes.slots, len(inventory.classes.slot_affixes)
+        # Each lexeme has at most one vote, which it shares among its slots by their tokens.
+        # Optional forms own no tokens, so any slot will do for them.
         attested_slots = np.maximum(templates.form_slots[self.attested.forms], 0)
         parts = own * self.attested.trust / (totals[self.attested.lexemes] + 5)
         observed = sums(attested_slots, parts, size)
         evidence = slots.reduce(np.add, observed)
 
+        # A row for each `slot` and `label`, with the share of the class's lexemes `having` it.
         forms = np.flatnonzero(templates.form_slots != OPTIONAL)
         owners, items = inventory.readings.pairs(templates.form_readings[forms])
         keys = templates.form_slots[forms[owners]].astype(np.int64) * len(inventory.labels)
@@ -245,13 +243,11 @@ class LexemeCounter:
             frequency = (tokens + 0.01) / (sums(label, having * evidence[slot], len(frequency)) + 1)
         prior = due / slots.reduce(np.add, due)
         shares = (observed + _LABEL_PRIOR * prior) / (evidence + _LABEL_PRIOR)
-        shares += (
-            _EVEN_PRIOR / (_EVEN_PRIOR + observed.sum()) * (1 / slots.lengths[slots.rows] - shares)
-        )
+        even = 1 / slots.lengths[slots.rows]
+        shares += _EVEN_PRIOR / (_EVEN_PRIOR + observed.sum()) * (even - shares)
         kept = part > 0.01
-        labels = SlotLabels(
-            np.bincount(slot[kept], minlength=size), label[kept], part[kept].astype(np.float32)
-        )
+        label_counts = np.bincount(slot[kept], minlength=size)
+        labels = SlotLabels(label_counts, label[kept], part[kept].astype(np.float32))
         return labels, frequency, shares.astype(np.float32)
 
 

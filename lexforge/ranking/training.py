@@ -126,6 +126,7 @@ def _from_lexicon(
         key.has(roots, proposals.root[owners], proposals.inflection_class[owners], ids[templates])
         for ids in (inventory.templates.table_ids, inventory.templates.tagging_ids)
     )
+    # Where no table is right in its optional forms too, the right tags are enough.
     right_tables = np.where(sums(owners, whole)[owners] > 0, whole, tagged)
     return Labelled(classes, right_classes), Labelled(tables, right_tables)
 

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexforge.learning.arrays import Ragged
+from lexforge.learning.arrays import Ragged, best_of_each, shared_sums
 from lexforge.learning.hashing import CountTable, HashedStrings, combine
 
 words = st.lists(st.text("ač\0𝔘", max_size=5), min_size=1, max_size=8)
@@ -23,6 +23,15 @@ def test_a_ragged_array_acts_as_its_lists(lists):
     ]
     totals = np.bincount(ragged.rows, ragged.softmax(values), len(lists))
     assert np.allclose(totals, [bool(row) for row in lists])
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(-2, 2))))
+def test_items_with_one_key_share_a_sum_and_a_best_item(items):
+    keys, values = np.array(items, int).reshape(-1, 2).T
+    places = {key: [n for n, item in enumerate(items) if item[0] == key] for key in sorted(keys)}
+    assert shared_sums(keys, values).tolist() == [values[places[key]].sum() for key in keys]
+    best = [max(each, key=values.__getitem__) for each in places.values()]
+    assert best_of_each(keys, values).tolist() == best
 
 
 @given(words, words)

@@ -2,15 +2,7 @@
 
 import numpy as np
 
-from lexforge.learning.arrays import (
-    Floats,
-    Hashes,
-    Indices,
-    NamedArrays,
-    Scores,
-    numbered,
-    sums,
-)
+from lexforge.learning.arrays import Floats, Indices, NamedArrays, Scores, numbered, sums
 from lexforge.learning.hashing import combine
 from lexforge.ranking.cues import derivation_cues
 from lexforge.ranking.proposals import Proposals
@@ -35,10 +27,8 @@ def lemma_features(knowledge: Knowledge, proposals: Proposals, roots: Words) -> 
         for each in (word_classes, np.zeros_like(word_classes))
     )
     own, start = own * within, np.full(len(root), 1e-3)
-    by_lemma, in_word_class = (
-        interpolate(own, of_any, start),
-        interpolate(own, of_word_class, start),
-    )
+    by_lemma = interpolate(own, of_any, start)
+    in_word_class = interpolate(own, of_word_class, start)
     return {
         **{f"by_lemma_{n}": by_lemma[:, n] for n in (1, 2, 4, 8)},
         **{f"in_word_class_{n}": in_word_class[:, n] for n in (1, 3, 8)},
@@ -66,9 +56,11 @@ def derivation_features(
     word_classes = inventory.classes.word_class_ids[proposals.inflection_class]
     of_word_class = knowledge.lexeme_counts(combine(word_classes[:, None], cues))[owners]
     of_part = knowledge.lexeme_counts(combine(parts[owners, places, None], cues[owners]))
+    # Every lemma has the first cue, so it gives a tag's usual share of the word class.
     usual = (of_part[:, :1] + 0.5) / (of_word_class[:, :1] + 1)
     lift = np.log((of_part / usual + 4) / (of_word_class + 4))
     features = {f"cue_{n}": sums(owners, lift[:, n], len(rows)) for n in range(1, lift.shape[1])}
+    # Known lemmas that end in the whole of this one: zapjevati and otpjevati, for pjevati.
     prefixed = ending_key(word_classes, lemmas.cases[rows], lemmas.small.whole[rows])
     return features | {
         "cue_sum": sums(owners, lift.sum(axis=1), len(rows)),
@@ -101,13 +93,6 @@ def continuation_features(
         "continued_known_class": (known * by_class).sum(axis=1),
         "continued_known_kind": (known * by_kind).sum(axis=1),
     }
-
-
-def lexemes_by_ending(knowledge: Knowledge, roots: Words, root: Indices, groups: Hashes) -> Floats:
-    """[root, n]: how many lexemes of its group share its letter case and its last n letters."""
-    rows = root[:, None]
-    keys = ending_key(groups[:, None], roots.cases[rows], roots.small.suffix(rows, _LETTERS))
-    return np.asarray(knowledge.lexeme_counts(keys) * (roots.small.lengths[rows] >= _LETTERS))
 
 
 def interpolate(counts: Floats, totals: Floats, start: Floats) -> Scores:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexforge.learning.arrays import Floats, Mask, NamedArrays, Ragged, Scores, sums
+from lexforge.learning.arrays import Floats, Mask, NamedArrays, Ragged, Scores, shared_sums, sums
 from lexforge.learning.hashing import combine
 from lexforge.ranking.proposals import Proposals
 from lexforge.ranking.queries import Queries, look_up
@@ -33,6 +33,7 @@ class ProposedForms:
         self.table_sizes = classes.slot_counts[proposals.inflection_class]
         self.owners, self.slots, self.words = every_owner[rows], every_slot[rows], words[rows]
 
+        # How often each form occurs in the root's letter case, and in the others.
         self.cases, askers = roots.cases[proposals.root][self.owners], proposals.word[self.owners]
         self.seen = seen = look_up(knowledge, queries, askers, self.words, self.cases)
         self.other_case = seen.counts.sum(axis=1) - seen.own
@@ -73,6 +74,7 @@ def prior_features(forms: ProposedForms, proposals: Proposals, knowledge: Knowle
         "new_weight": np.log1p(explained),
         "coverage": (explained + 0.5)
         / Ragged.of_rows(proposals.word).reduce(np.maximum, explained + 0.5),
+        # Bhattacharyya's measure of how alike the forms' counts and the slots' usual shares are.
         "overlap": np.sqrt(forms.rate / (total(new) + 1e-3) * forms.free_share),
         "overlap_with_known": total(np.sqrt(count * share)) / np.sqrt(total(count) + 1e-3),
         "missing": np.log1p(forms.missing),
@@ -144,14 +146,12 @@ def rivalry_features(proposals: Proposals, forms: ProposedForms, prior: Scores) 
     chances = by_word.softmax(prior)
     rows = np.flatnonzero(forms.new)
     owners = forms.owners[rows]
-    _, form = np.unique(
-        combine(proposals.word[owners], forms.words[rows], forms.cases[rows]), return_inverse=True
-    )
+    form_keys = combine(proposals.word[owners], forms.words[rows], forms.cases[rows])
     # The chance that the right proposal has this form.
     support = np.zeros(len(weight), np.float32)
-    support[rows] = sums(form, chances[owners])[form]
-    stake = by_word.reduce(np.add, chances * forms.total(weight))
+    support[rows] = shared_sums(form_keys, chances[owners])
+    usually_explained = by_word.reduce(np.add, chances * forms.total(weight))
     return {
-        "unexplained": np.log1p(np.maximum(stake - forms.total(support * weight), 0)),
+        "unexplained": np.log1p(np.maximum(usually_explained - forms.total(support * weight), 0)),
         "explained_alone": np.log1p(np.maximum(forms.total((1 - support) * weight), 0)),
     }

@@ -4,6 +4,7 @@ import numpy as np
 
 from lexforge.learning.arrays import Counts, Floats, Indices, Mask, NamedArrays, Ragged, sums
 from lexforge.ranking.features.attestation import ProposedForms
+from lexforge.ranking.inventory import OPTIONAL
 from lexforge.ranking.proposals import Proposals
 from lexforge.ranking.queries import Queries, look_up
 from lexforge.ranking.statistics import Knowledge
@@ -30,12 +31,11 @@ def table_context_features(
     inventory, corpus, contexts, statistics = knowledge
     owners, forms, hashes = inventory.inflect(roots, proposals.root, templates)
     words = corpus.index.find(hashes)
-    owners, forms, hashes, words = (
-        x[words != corpus.absent] for x in (owners, forms, hashes, words)
-    )
+    in_corpus = words != corpus.absent
+    owners, forms, hashes, words = (each[in_corpus] for each in (owners, forms, hashes, words))
     askers, cases = proposals.word[owners], roots.cases[proposals.root[owners]]
     seen = look_up(knowledge, queries, askers, words, cases)
-    is_optional = inventory.templates.form_slots[forms] < 0
+    is_optional = inventory.templates.form_slots[forms] == OPTIONAL
     optional = sums(owners, np.log1p(seen.own) * is_optional * (seen.expected == 0), len(templates))
 
     rows = np.flatnonzero((contexts.sizes[seen.contexts] > 0) & (seen.expected == 0) & ~is_optional)
@@ -49,6 +49,7 @@ def table_context_features(
         owners[rows], len(templates), fit, contexts.sizes[seen.contexts[rows]], is_query
     )
 
+    # A frequent form should have frequent labels.
     places, items = inventory.readings.pairs(inventory.templates.form_readings[forms])
     due = sums(places, statistics.label_frequency[inventory.reading_labels[items]], len(forms))
     new = np.log1p(seen.own) * (seen.expected == 0) * ~is_optional
