@@ -24,11 +24,12 @@ def for_lexicon(project: Project) -> Callable[[corpora.Options], corpora.Options
 def _multiword_file(needed: set[str], folder: Path) -> str:
     """The name of a file in the folder that lists at least these.
 
-    The list only grows, so that the corpus is not read again because a word became known.
+    The lexicon stops listing "parce que" once "parce" is known alone. The file keeps it, since
+    another name would have the corpus read again.
     """
     contents = {path.name: path.read_bytes() for path in folder.glob("multiwords-*.txt")}
-    whole = [content for name, content in contents.items() if name == _name_of(content)]
-    longest = max(whole, key=len, default=b"")
+    undamaged = [content for name, content in contents.items() if name == _name_of(content)]
+    longest = max(undamaged, key=len, default=b"")
     if not needed <= (listed := set(filter(None, longest.decode().split("\n")))):
         longest = "\n".join(sorted(needed | listed)).encode()
         with replacing(folder / _name_of(longest)) as file:

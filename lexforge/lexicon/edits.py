@@ -121,11 +121,12 @@ def edit_rows(
 def with_alternation(new: Lexeme, old: Lexeme, lexicon: Lexicon) -> Lexeme:
     """Another inflection of a word, with the yat that the word had: ml-ije-k-o like "selo"."""
     model = old.entries[0]
-    if model.middle[:1] != tuple(model.paradigm_names()[:1]) or not model.paradigm:
+    # An alternation is a paradigm straight after the stem, with one spelling here and no tag.
+    if not (model.paradigm and model.middle and isinstance(model.middle[0], str)):
         return new
     stems = lexicon.entry_stems(model._replace(middle=model.middle[:1], generable=True))
     written = [stem for stem in stems if stem.generable and not stem.tag]
-    if not (model.middle and len(written) == 1):
+    if len(written) != 1:
         return new
     form, lemma = written[0][:2]
 

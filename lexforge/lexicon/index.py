@@ -17,6 +17,7 @@ ONLY_FIRST, MAY_BE_LAST = "<compound-only-L>", "<compound-R>"
 # A record in a trie is its fields, joined by SEPARATOR. SAME stands for the field before it.
 SEPARATOR, SAME = "\x1f", "\x1e"
 STEM_FIELDS = ("key", "rest", "lexeme", "form", "lemma", "tag", "generable", "paradigm")
+# A "plain" ending has no capitals and can end a word, so `index_tables` need look only at the stem.
 ENDING_FIELDS = ("reversed_key", "plain", "paradigm")
 _HAS_COMPOUNDS = SAME  # a record of its own among the stems
 _REMEMBERED = 200_000
@@ -62,6 +63,7 @@ class Index:
                 tags.update(own := [row.tag for row in rows])
                 is_plain = form == form.lower() and any(ONLY_FIRST not in tag for tag in own)
                 key = key_of(form)[::-1]
+                # The bare key is for `_find`, which asks the trie which endings a word has.
                 endings += [key, SEPARATOR.join([key, "1" * is_plain, name])]
         records = [_record(stem, spelling) for stem in stems]
         if any(ONLY_FIRST in tag for tag in tags):

@@ -56,6 +56,7 @@ def save_paradigms(db: sa.Connection, source: Source, source_id: int, same_file:
     remade = {name: table for name, table in remade.items() if name not in new}
     new = {**new, **remade}
 
+    # Lexemes follow a new table if it corrects the old one, and most of the source's kept to it.
     taken, spares, followed = {*old, *new}, {}, {}
     for name in (*changed, *dropped, *retagged):
         heir = new.get(heirs.get(name, name))
@@ -77,6 +78,7 @@ def save_paradigms(db: sa.Connection, source: Source, source_id: int, same_file:
     paradigms.insert(db, source.paradigms.values(), settings.version(db).revision, source_id)
     paradigms.insert(db, remade.values(), settings.version(db).revision, None)
     paradigms.replace_patterns(db, source_id, source.patterns)
+    # What was edited here is applied again to the new tables.
     for name, derivation in derivations.items():
         if name == derivation.base:
             succession.extend_again(derivation, was_dropped=name in dropped)
