@@ -1,9 +1,11 @@
 """Accuracy and speed of the segmenters on the Russian and Czech data.
 
-python -m benchmarks.segmenters ru|cs|roots|bert|boundary|unsupervised|speed FOLDER [PASSES]
+python -m benchmarks.segmenters TASK FOLDER [PASSES]
+
+The tasks are ru, cs, roots, roots-cnn, bert, boundary, unsupervised and speed.
 
 Models are kept in FOLDER; `speed` uses the one that `ru` left there. PASSES shortens the
-training of any kind but the CNN.
+training.
 """
 
 import sys
@@ -58,10 +60,9 @@ def czech(folder, default):
     report_both_ways("unseen in cs-test", segmenter, unseen_in(training, data("cs-test")))
 
 
-def roots(_, default):
+def roots(kind, _, options):
     training, test = next(folds_of(data("ru-train") + data("ru-test"), 5, Split.ROOT))
-    report_both_ways("new roots", trained(training, default), test)
-    report("new roots", predict(trained(training, SegmenterOptions(SegmenterKind.CNN)), test))
+    report_both_ways("new roots", trained(training, options._replace(kind=kind)), test)
 
 
 def pretrained(kind, folder, options):
@@ -102,7 +103,8 @@ def speed(folder, _):
 TASKS = {
     "ru": russian,
     "cs": czech,
-    "roots": roots,
+    "roots": partial(roots, SegmenterKind.DEFAULT),
+    "roots-cnn": partial(roots, SegmenterKind.CNN),
     "bert": partial(pretrained, SegmenterKind.BERT),
     "boundary": partial(pretrained, SegmenterKind.BOUNDARY),
     "unsupervised": unsupervised,

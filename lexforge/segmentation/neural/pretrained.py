@@ -30,6 +30,8 @@ class _FineTuned(SpanNetwork):
     Its file holds the encoder's configuration, tokenizer and weights, and needs no hub.
     """
 
+    defaults = Hyperparameters(8, batch_size=64, learning_rate=4e-4, weight_decay=0.1)
+    min_steps = 1500
     letters_at_once = 1000
 
     def __init__(self, settings: dict[str, Any], encoder: Any = None) -> None:
@@ -142,8 +144,6 @@ class _RecurrentHead(nn.Module):
 class LetterBert(_FineTuned, LetterTagger):
     """Morozov et al.: each letter is labelled with its morph's type and its place in the morph."""
 
-    defaults = Hyperparameters(8, batch_size=64, learning_rate=4e-4, weight_decay=0.1)
-    min_steps = 1500
     guesses_types = True
 
     def classes(self) -> int:
@@ -162,9 +162,6 @@ class BoundaryBert(_FineTuned):
 
     A boundary's class is the label of the morph that ends there, so untyped data has two classes.
     """
-
-    defaults = LetterBert.defaults._replace(passes=2)
-    min_steps = 900
 
     def classes(self) -> int:
         return 1 + len(self.labels)
