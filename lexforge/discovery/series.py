@@ -40,7 +40,7 @@ def find_series(
 ) -> list[Series]:
     """The series that the corpus shows, the best attested first."""
     words = vocabulary.unknown_spellings["form"].head(_WORDS_SEARCHED).to_list()
-    words = [word for word in words if word.islower()]
+    words = [word for word in words if word == word.lower()]
     relatives = families.relatives(words)
     changes = cache(_changes)
     examples: dict[Series, set[str]] = defaultdict(set)

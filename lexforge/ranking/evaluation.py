@@ -118,7 +118,7 @@ def threshold_for(
     """
     outcomes = _outcomes(_folds(ranker))
     lemmas = (ranker.inventory.lemmas[lexeme] for lexeme in outcomes.lexemes.tolist())
-    usable = np.array([lemma.islower() and lemma not in unchecked for lemma in lemmas], bool)
+    usable = np.array([lemma == lemma.lower() and lemma not in unchecked for lemma in lemmas], bool)
     rows = np.flatnonzero(usable & (outcomes.counts > 0))
     chances = outcomes.probability * outcomes.tags_probability
     rows = rows[np.argsort(-chances[rows], kind="stable")]

@@ -12,12 +12,11 @@ from lexforge.ranking.corpus import AttestedForms
 from lexforge.ranking.inventory import Inventory
 from lexforge.ranking.queries import WORDS_AT_A_TIME, Queries
 from lexforge.ranking.statistics import Knowledge, LexemeCounter
-from lexforge.ranking.words import CAPITALISED, CASES, SMALL, Words
+from lexforge.ranking.words import CAPITALISED, CASES, RESPELLINGS, SMALL, Words
 
 FOLDS = 10
 _HEAD_SHARE = 0.55  # asked about by their commonest form, as in the queue
 _UNATTESTED_SHARE = 0.06  # typed by someone, and not in the corpus
-_RESPELLINGS = (str, lambda word: word[:1].upper() + word[1:], str.upper)  # by letter case
 
 
 class Examples(NamedTuple):
@@ -107,7 +106,7 @@ def _examples(
     for row in Ragged.of_rows(owners).best(merit, 1).tolist():
         affix = inventory.templates.form_affixes[attested.forms[rows[row]]]
         word = inventory.affixes.spell(affix, pool.roots.texts[lexemes[owners[row]]])
-        asked[owners[row]] = word if is_own_case[row] else _RESPELLINGS[cases[row]](word)
+        asked[owners[row]] = word if is_own_case[row] else RESPELLINGS[cases[row]](word)
     return Examples(lexemes, asked, exposure)
 
 

@@ -41,11 +41,16 @@ class Mutations:
         """A spelt-out lexeme with the mutation that like words have."""
         return with_initial(self._initial(lexeme), lexeme)
 
+    def mutated(self, lexeme: Lexeme, forms: list[str]) -> list[str]:
+        """What the mutation that a spelt-out lexeme gets makes of its forms."""
+        if not (initial := self._initial(lexeme)) or self.restore(lexeme) == lexeme:
+            return []
+        starts = self.spellings[initial.paradigm]
+        return [start + form.removeprefix(initial.letters) for start in starts for form in forms]
+
     def can_begin(self, lexeme: Lexeme, word: str) -> bool:
         """Whether the mutation that a spelt-out lexeme gets gives it this word's beginning."""
-        if not (initial := self._initial(lexeme)) or self.restore(lexeme) == lexeme:
-            return False
-        return word.lower().startswith(tuple(self.spellings[initial.paradigm]))
+        return word.lower().startswith(tuple(self.mutated(lexeme, [""])))
 
     def _initial(self, lexeme: Lexeme) -> Initial | None:
         letters = self._start_of(lexeme.lemma)

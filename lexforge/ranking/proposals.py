@@ -213,10 +213,19 @@ def _templates(
     fits &= ~templates.is_retagged[found] | (roots.cases[root] != SMALL)
     if hints:
         fits &= np.array([hints.features.issubset(each) for each in templates.features])[found]
-        forms = Words([*hints.present, *hints.absent])
-        for row in range(len(forms)):
-            generated = _generates(inventory, roots, root, found, forms, np.full(len(root), row))
-            fits &= generated == (row < len(hints.present))
+
+        def has(*spellings: str) -> Mask:
+            forms, every = Words(list(spellings)), np.ones(len(root), int)
+            rows = (
+                _generates(inventory, roots, root, found, forms, n * every)
+                for n in range(len(forms))
+            )
+            return np.asarray(np.any(list(rows), axis=0))
+
+        for form in hints.present:
+            fits &= has(form, *inventory.mutations.radicals(form))
+        for form in hints.absent:
+            fits &= ~has(form)
     return owners[fits], found[fits]
 
 

@@ -115,9 +115,14 @@ class Ranker:
             return list(chain.from_iterable(map(answer, parts, rankings)))
 
     def _first_forms(self, words: Sequence[str], ranking: Ranking) -> list[list[str]]:
+        inventory = self.inventory
         forms: list[list[str]] = [[] for _ in words]
         for word, root, template in zip(ranking.word, ranking.root, ranking.template, strict=True):
-            forms[word] = self.inventory.spell_all(template, ranking.roots.texts[root])
+            text = ranking.roots.texts[root]
+            forms[word] = inventory.spell_all(template, text)
+            if inventory.mutations.paradigms:
+                lexeme = inventory.templates.lexeme(template, text)
+                forms[word] += inventory.mutations.mutated(lexeme, forms[word])
         return forms
 
     def _check(self, hints: Hints) -> None:

@@ -1,6 +1,7 @@
 """How well the ranker does on words that the lexicon really lacks, by a treebank's labels."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -159,7 +160,7 @@ def _labelled_words(sentence: Sentence) -> Iterator[tuple[str, _Label]]:
     """Plain words of three letters or more, in small letters unless they are names."""
     for word in (token.words[0] for token in sentence.tokens() if len(token.words) == 1):
         form, is_name = word.form, word.upos == "PROPN"
-        is_plain = form.isalpha() and len(form) > 2 and form[1:].islower()
+        is_plain = _is_letters(form) and len(form) > 2 and form[1:] == form[1:].lower()
         is_labelled = word.upos in _CLASSES and word.lemma != EMPTY
         if not is_plain or not is_labelled or _NO_WORD.search(word.feats):
             continue
@@ -167,6 +168,11 @@ def _labelled_words(sentence: Sentence) -> Iterator[tuple[str, _Label]]:
             gender = parse_pairs(word.feats).get("Gender", "") * (is_name or word.upos == "NOUN")
             names = _what_it_names(word, sentence) * is_name
             yield form if is_name else form.lower(), _Label(word.lemma, word.upos, gender, names)
+
+
+def _is_letters(form: str) -> bool:
+    """Vowel signs, as in Devanagari, are marks."""
+    return all(unicodedata.category(each)[0] in "LM" for each in form)
 
 
 def _what_it_names(word: Word, sentence: Sentence) -> str:

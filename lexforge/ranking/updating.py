@@ -13,7 +13,7 @@ from lexforge.lexicon.retagging import Retagging
 from lexforge.project import Project
 from lexforge.ranking.ranker import Ranker, Stamps
 from lexforge.ranking.statistics import Statistics
-from lexforge.ranking.words import Words
+from lexforge.ranking.words import CASES, RESPELLINGS, Words
 from lexforge.store import lexemes, paradigms, settings
 
 _LEXEMES_PER_CHANGE = 500  # with more changes than that, the lexicon is counted again
@@ -40,7 +40,9 @@ def _with_forms_of(changed: list[Lexeme], ranker: Ranker, lexicon: Lexicon) -> S
     forms = Words(list({row.form for lexeme in changed for row in lexicon.inflect(lexeme)}))
     words = corpus.index.find(forms.small.whole)
     for row in np.flatnonzero(words != corpus.absent).tolist():
-        cells = words[row], slice(forms.cases[row], None)  # as spelt, and with more capitals
-        is_known = lexicon.lists(forms.texts[row])
-        expected[cells] = np.maximum(expected[cells], corpus.counts[cells] + 1) * is_known
+        for case in range(forms.cases[row], len(CASES)):
+            # With more capitals, the form may still be another lexeme's: Luka, beside luka.
+            cell, text = (words[row], case), forms.texts[row]
+            is_known = lexicon.lists(text if case == forms.cases[row] else RESPELLINGS[case](text))
+            expected[cell] = max(expected[cell], corpus.counts[cell] + 1) * is_known
     return replace(ranker.statistics, expected=expected)

@@ -9,6 +9,7 @@ from lexforge.learning.hashing import HashedStrings
 
 # A word's letter case: kuća, Zagreb, HNB-a.
 SMALL, CAPITALISED, CAPITALS = CASES = range(3)
+RESPELLINGS = (str, lambda word: word[:1].upper() + word[1:], str.upper)  # by letter case
 _lower = Spelling().lower
 
 

@@ -111,3 +111,12 @@ def test_a_lexicon_with_nothing_to_inflect_like_is_refused(project_of):
     project = project_of("odd.tsv", "ljudi\tčovjek\tNcmpn\nljude\tčovjek\tNcmpa\n")
     with pytest.raises(LexforgeError, match="nothing to inflect"):
         load_ranker(project)
+
+
+def test_retiring_a_common_word_leaves_its_namesake_known(trained, invented):
+    lemma = next(lemma for lemma, _ in invented[0] if lemma.endswith("o"))
+    name = lemma.capitalize()
+    add_lexeme(trained, name, like=lemma)
+    with trained.store.writing() as db:
+        lexemes.set_state(db, [x.id for x in trained.lexicon().lookup(lemma)], State.RETIRED)
+    assert load_ranker(trained).knowledge.is_unknown(Words([lemma, name])).tolist() == [True, False]

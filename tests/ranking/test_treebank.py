@@ -76,3 +76,9 @@ def test_the_command_says_when_the_text_is_not_in_the_corpus(project, run):
     scored = run("evaluate", "--against", path, "--format=jsonl")
     assert "corpus add" not in scored.stderr
     assert json.loads(scored.stdout.splitlines()[0])["right@1"] == 100
+
+
+@pytest.mark.parametrize("row", ["ספרים ספר NOUN", "किताबें किताब NOUN"])
+def test_words_of_a_script_without_capitals_are_common_words(project, row):
+    common, names = lexforge.evaluate_against(project, treebank(row))
+    assert (common.words, names.words) == (1, 0)
