@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 import lexforge
 from benchmarks import prediction, real_words
-from lexforge.ranking import choices, context_model, scorer, training
+from lexforge.ranking import adaptation, choices, context_model, scorer, training
 from lexforge.ranking.reports import Reporter
 
 
@@ -32,6 +32,7 @@ PARTS = {
     "contexts": patch.object(context_model, "_FEWEST_EXAMPLES", 10**9),
     "self-training": patch.object(training, "_CORPUS_EXAMPLES", 0),
     "network": patch.object(scorer, "_NETWORK_WEIGHT", 0),
+    "adaptation": patch.object(adaptation.Adaptation, "applied", lambda _, chances, *__: chances),
     "learning": patch.object(training, "FEWEST_LEXEMES", 10**9),
     "relatives": without_features("cue_", "prefixed_", "continu"),
 }

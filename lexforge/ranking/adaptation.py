@@ -40,22 +40,22 @@ def groups_of(words: Words, knowledge: Knowledge) -> Indices:
     return np.asarray((words.cases == CAPITALISED) * (1 + knowledge.has_contexts(words)))
 
 
+_CAPITALS = {"odd_capitals": -6.0, "case": 0.7}  # also for acronyms: USB is not usb
 _CLASSES_OF_NAMES = Weights(
     0.8,
     {
         "context_query": 0.2,
-        "odd_capitals": -6,
-        "case": 0.7,
         "shared_lemma_end": -0.45,
         "lemma_count": 0.3,
         "person": 0.7,
         "quoted": 2,
         "quoted_thing": 3,
         "quoted_organisation": 3,
+        **_CAPITALS,
     },
 )
 OF_CLASSES = Adaptation(
-    common_words=Weights(1, {"context_query": 0.25, "word_class_count_2": 0.15}),
+    common_words=Weights(1, {"context_query": 0.25, "word_class_count_2": 0.15, **_CAPITALS}),
     names=_CLASSES_OF_NAMES,
     names_with_contexts=_CLASSES_OF_NAMES,
 )
