@@ -19,6 +19,7 @@ from lexforge.segmentation.model import (
     is_vowel,
     spans_of,
     spelling,
+    unmarked,
 )
 
 
@@ -38,10 +39,10 @@ def split_lemma(lexeme: Lexeme, lexicon: Lexicon) -> LemmaParts:
 
     A paradigm's own endings are longer, because they hold the alternations: ru/ka, vu/k, pis/ac.
     """
-    lemma = lexeme.lemma
+    lemma = unmarked(lexeme.lemma)
     for row, paradigm, _ in lexicon.stems([lexeme]):
-        if lemma.startswith(row.form) and lemma.startswith(row.lemma):
-            tails = lemma.removeprefix(row.form), lemma.removeprefix(row.lemma)
+        if lemma.startswith(row.form) and lexeme.lemma.startswith(row.lemma):
+            tails = lemma.removeprefix(row.form), lexeme.lemma.removeprefix(row.lemma)
             if (tail := _split_tail(lexicon.paradigm(paradigm), *tails)) and row.form + tail.stem:
                 return tail._replace(stem=row.form + tail.stem)
     return LemmaParts(lemma)
@@ -74,7 +75,7 @@ class _LemmaMorphs(NamedTuple):
 
     @classmethod
     def of(cls, morphs: Sequence[Morph], inflection_start: int) -> "_LemmaMorphs":
-        stem, postfix = list(morphs), ""
+        stem, postfix = [Morph(unmarked(text), kind) for text, kind in morphs], ""
         if len(spans_of(stem)) > 1 and stem[-1].type == POSTFIX:
             postfix = stem.pop().text
         writes_zero = not stem[-1].text

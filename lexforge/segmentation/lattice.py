@@ -3,8 +3,7 @@
 Every kind of model is decoded here, so its output spells the word and its labels are well formed.
 """
 
-import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +11,10 @@ import numpy as np
 from lexforge import progress
 from lexforge.learning.arrays import Floats, Indices, Scores, blocks
 from lexforge.segmentation.labels import Label, LabelledSpan, decode
-from lexforge.segmentation.model import Morph, Segmentation, lower_case
+from lexforge.segmentation.model import Segmentation, lower_case
 from lexforge.segmentation.spans import by_length, span_number
 
 EDGE = -1  # the start and the end of a word, in a table of transitions
-HYPHEN = Morph("-", "HYPH")
 
 
 class Lattice(NamedTuple):
@@ -70,21 +68,6 @@ def best_morphs(
     for some in progress.track(run(segment, batches), "Segmenting", len(batches)):
         found |= some
     return [found[word] for word in words]
-
-
-def between_hyphens(
-    segment: Callable[[list[str]], list[Segmentation]], words: Collection[str]
-) -> list[Segmentation]:
-    """For a model that never met a hyphen: cut "črno-bel" as two words."""
-    parts = list({part: None for word in words for part in word.split(HYPHEN.text) if part})
-    found = dict(zip(parts, segment(parts), strict=True)) | {"": Segmentation((), confidence=1.0)}
-
-    def joined(word: str) -> Segmentation:
-        own = [found[part] for part in word.split(HYPHEN.text)]
-        _, *morphs = (morph for part in own for morph in (HYPHEN, *part.morphs))
-        return Segmentation(tuple(morphs), confidence=math.prod(p.confidence or 0 for p in own))
-
-    return list(map(joined, words))
 
 
 def _best(scores: Scores, weights: Floats) -> tuple[Scores, Floats, Indices]:

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
-from itertools import accumulate, islice
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,15 +56,14 @@ class Segmentation(NamedTuple):
 
     @property
     def roots(self) -> list[str]:
-        return [
-            lower_case(morph.text) for morph in self.morphs if morph.type == ROOT and morph.text
-        ]
+        return [lower_case(unmarked(text)) for text, kind in self.morphs if kind == ROOT and text]
 
     def respelt(self, word: str) -> "Segmentation":
-        """The same morphs for the word in another case."""
-        letters = iter(word)
-        morphs = (Morph("".join(islice(letters, len(text))), kind) for text, kind in self.morphs)
-        return self._replace(morphs=tuple(morphs))
+        """The same cuts in another spelling of the word. The last morph gets any surplus."""
+        starts = [*accumulate((len(morph.text) for morph in self.morphs), initial=0)]
+        starts = [start if start < starts[-1] else len(word) for start in starts]
+        texts = (word[start:end] for start, end in pairwise(starts))
+        return self._replace(morphs=tuple(map(Morph, texts, (each.type for each in self.morphs))))
 
     def untyped(self) -> "Segmentation":
         return self._replace(morphs=tuple(Morph(morph.text) for morph in self.morphs))
@@ -82,6 +81,11 @@ def spans_of(morphs: Sequence[Morph]) -> list[MorphSpan]:
         for morph, end in zip(morphs, ends, strict=True)
         if morph.text
     ]
+
+
+def unmarked(lemma: str) -> str:
+    """Without the number by which some dictionaries tell homonyms apart: писать²."""
+    return lemma.rstrip("¹²³⁴⁵⁶⁷⁸⁹") or lemma
 
 
 @cache

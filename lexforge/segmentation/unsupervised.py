@@ -23,7 +23,7 @@ from lexforge.segmentation.contexts import hash_spans
 from lexforge.segmentation.derivation import derive
 from lexforge.segmentation.inflected import LemmaParts, segment_forms, split_lemma
 from lexforge.segmentation.labels import Label
-from lexforge.segmentation.lattice import Lattice, best_morphs, between_hyphens
+from lexforge.segmentation.lattice import Lattice, best_morphs
 from lexforge.segmentation.model import (
     ENDING,
     MIN_ROOT_LETTERS,
@@ -37,6 +37,7 @@ from lexforge.segmentation.model import (
 )
 from lexforge.segmentation.options import SegmenterKind
 from lexforge.segmentation.spans import all_spans
+from lexforge.segmentation.unfamiliar import between_hyphens
 
 MIN_AFFIX_SHARE, MIN_AFFIX_STEMS = 0.001, 3
 MIN_ENDING_SHARE = 0.01
@@ -120,8 +121,8 @@ class Unsupervised(Segmenter):
                 same = (each for each, _ in forms if lower_case(each.word) == lower_case(word))
                 if not (form := next(same, None)):
                     continue
-                morphs = form.respelt(word).morphs
-            found[word] = stem._replace(morphs=morphs)
+                morphs = form.morphs
+            found[word] = stem._replace(morphs=morphs).respelt(word)
         return found
 
     def _decode(self, words: Collection[str], *, with_endings: bool) -> dict[str, Segmentation]:

@@ -13,7 +13,7 @@ from lexforge.segmentation.counts import OF_RELATIVES, HeldOutCounts, MorphCount
 from lexforge.segmentation.evaluation import predict, score
 from lexforge.segmentation.labels import LabelledSpan, encode
 from lexforge.segmentation.lattice import Lattice
-from lexforge.segmentation.model import Morph, Segmentation, spelling, with_guessed_types
+from lexforge.segmentation.model import Morph, Segmentation, spans_of, spelling, with_guessed_types
 from lexforge.segmentation.options import SegmenterKind, SegmenterOptions
 from lexforge.segmentation.segmenter import load_segmenter, train_segmenter
 from lexforge.segmentation.spans import by_length, span_number
@@ -105,7 +105,7 @@ def test_the_default_predicts_every_layer_of_new_words(default, slovene):
         assert scores[measure] > 60, measure
 
 
-@given(st.lists(st.text("apİß Ž-0\t😀\x00", min_size=1, max_size=12), max_size=3))
+@given(st.lists(st.text("apİßá² Ž-0\t😀\x00", min_size=1, max_size=12), max_size=3))
 def test_the_morphs_always_spell_the_word(default, words):
     assert [each.word for each in default.segment(words)] == words
 
@@ -128,6 +128,18 @@ def test_a_model_that_never_met_a_hyphen_cuts_each_side_of_it(default):
     assert both.morphs == (*first.morphs, Morph("-"), *second.morphs)
     assert both.confidence == pytest.approx(first.confidence * second.confidence)
     assert both.word.startswith(spelling(both.formation))
+
+
+@pytest.mark.parametrize("word", ["pisátelj", "PISÁTELJ", "pisatelj²"])
+def test_an_unknown_accent_or_a_homonym_mark_changes_no_cut(default, word):
+    plain, marked = default.segment(["pisatelj", word])
+    assert marked.word == word
+    assert [m.start for m in spans_of(marked.morphs)] == [m.start for m in spans_of(plain.morphs)]
+    assert marked.confidence == pytest.approx(plain.confidence)
+
+
+def test_a_homonym_mark_is_no_part_of_a_root(cut):
+    assert cut("vid:ROOT/0:END").respelt("Vid²").roots == ["vid"]
 
 
 def test_a_very_long_word_is_left_whole(default):

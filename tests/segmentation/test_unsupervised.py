@@ -47,6 +47,18 @@ def test_the_corpus_gives_the_bases_that_the_lexicon_lacks(run):
         assert morphs_of(project, f"{ROOTS[0]}nica") == f"{ROOTS[0]}:ROOT/nic:SUFF/a:END"
 
 
+def test_a_lemma_with_a_homonym_mark_has_the_ending_of_any_other():
+    rows = (f"kos{end}\tkosa²\t{tag}\n" for end, tag in ENDINGS.items())
+    Path("nouns.tsv").write_text("".join(rows), "utf-8")
+    import_lexicon([Path("nouns.tsv")], language="xx")
+    with Project() as project:
+        linking.link_unsupervised(project)
+        assert morphs_of(project, "kosa²") == "kos:ROOT/a²:END"
+        forms = linked.segmented_forms(project, linked.of_lemma(project, "kosa²")[0])
+    shown = {show_morphs(form.morphs, types=False) for form, _ in forms}
+    assert shown == {f"kos-{end}" for end in ENDINGS}
+
+
 @pytest.mark.parametrize("word", ["-", "a--b-", "x", "İst-1"])
 def test_one_word_is_enough_to_learn_from_and_any_word_is_spelt(cut, word):
     segmenter = train_segmenter([cut("miza")], SegmenterOptions(SegmenterKind.UNSUPERVISED))

@@ -15,7 +15,6 @@ from lexforge.learning.training import fit
 from lexforge.lexicon import Lexicon
 from lexforge.segmentation.base import Segmenter, lemmas_of
 from lexforge.segmentation.labels import encode
-from lexforge.segmentation.lattice import HYPHEN, between_hyphens
 from lexforge.segmentation.model import (
     ENDING,
     MAX_LETTERS,
@@ -30,6 +29,7 @@ from lexforge.segmentation.neural.semimarkov import SemiMarkov
 from lexforge.segmentation.options import SegmenterKind, SegmenterOptions
 from lexforge.segmentation.simplex import SimplexRules
 from lexforge.segmentation.spans import by_length
+from lexforge.segmentation.unfamiliar import in_alphabet
 
 MAX_PASSES, MAX_GRADIENT_NORM = 60, 2.0
 MORPHS, FORMATION = "morphs", "formation"
@@ -41,7 +41,7 @@ class Supervised(Segmenter):
     typed: bool
     networks: dict[str, SpanNetwork]  # by layer
     simplex_rules: SimplexRules | None
-    parts_at_hyphens: bool  # because no example had one
+    alphabet: str  # of the examples; a file of release 0.1.0 has none, and reads words as they are
 
     @classmethod
     def train(
@@ -54,10 +54,8 @@ class Supervised(Segmenter):
             if words:
                 progress.note(f"Learning the {layer} of {len(words):,} words.")
                 networks[layer] = _trained_network(words, options, relatives)
-        no_hyphens = not any(HYPHEN.text in each.word for each in examples)
-        return cls(
-            options.kind, examples[0].typed, networks, SimplexRules.learn(examples), no_hyphens
-        )
+        rules, alphabet = SimplexRules.learn(examples), networks[MORPHS].settings["alphabet"]
+        return cls(options.kind, examples[0].typed, networks, rules, alphabet)
 
     @classmethod
     def unpack(cls, saved: SavedModel) -> Self:
@@ -67,7 +65,7 @@ class Supervised(Segmenter):
             networks[layer] = _network_class(kind)(own_settings).eval()
             networks[layer].load(within(saved.arrays, layer))
         rules = settings["simplex_rules"] and SimplexRules(*settings["simplex_rules"])
-        return cls(kind, settings["typed"], networks, rules, "parts_at_hyphens" in settings)
+        return cls(kind, settings["typed"], networks, rules, settings.get("alphabet", ""))
 
     def pack(self) -> SavedModel:
         settings = {
@@ -75,8 +73,8 @@ class Supervised(Segmenter):
             "networks": {layer: network.settings for layer, network in self.networks.items()},
             "simplex_rules": self.simplex_rules,
         }
-        if self.parts_at_hyphens:
-            settings["parts_at_hyphens"] = True
+        if self.alphabet:
+            settings["alphabet"] = self.alphabet
         return SavedModel(
             settings, pack({name: each.parts() for name, each in self.networks.items()})
         )
@@ -88,7 +86,7 @@ class Supervised(Segmenter):
         for layer, each in self.networks.items():
             segment = each.with_relatives(lemmas.union(relatives)).segment
             layers[layer] = (
-                between_hyphens(segment, words) if self.parts_at_hyphens else segment(words)
+                in_alphabet(self.alphabet, segment, words) if self.alphabet else segment(words)
             )
         found = [each if self.typed else each.untyped() for each in layers[MORPHS]]
         for n, formed in enumerate(layers.get(FORMATION, ())):
