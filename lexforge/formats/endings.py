@@ -91,7 +91,7 @@ class Endings:
             elif not targets:
                 skipped[reason] += 1
             else:
-                lost.update(features)
+                lost.update(features())
                 for target in targets:
                     by_lemma_rule[target.lemma][row.form, target.tag] = target
         runs = []

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import cache, partial
-from itertools import accumulate, chain
+from itertools import accumulate
 from pathlib import Path
 from sys import intern
 from typing import Any
@@ -119,17 +119,20 @@ class _MappedTrie(Trie):  # type: ignore[misc]
 class _Lexemes(Sequence[Lexeme]):
     def __init__(self, blocks: list[memoryview], length: int) -> None:
         self._length = length
-        self._block = cache(lambda number: list(map(_lexeme, _unpacked(blocks[number]))))
-        self._numbers = range(len(blocks))
+        self._block = cache(lambda number: _unpacked(blocks[number]))
 
     def __getitem__(self, number: Any) -> Any:
-        return self._block(number // _LEXEMES_PER_BLOCK)[number % _LEXEMES_PER_BLOCK]
+        """A text needs a few lexemes of every block, so the others stay lists."""
+        block, at = self._block(number // _LEXEMES_PER_BLOCK), number % _LEXEMES_PER_BLOCK
+        if isinstance(found := block[at], list):
+            found = block[at] = _lexeme(found)
+        return found
 
     def __iter__(self) -> Iterator[Lexeme]:
         from apertium_dix.collector import collector_paused  # not for a look-up of one word
 
         with collector_paused():
-            return chain.from_iterable(list(map(self._block, self._numbers)))
+            return iter([self[number] for number in range(self._length)])
 
     def __len__(self) -> int:
         return self._length

@@ -55,7 +55,8 @@ class Target(NamedTuple):
 class Outcome(NamedTuple):
     targets: tuple[Target, ...] = ()
     reason: str = ""  # why there are none
-    lost: tuple[str, ...] = ()  # the features of the lexicon's tag that the targets do not say
+    # The features of the lexicon's tag that the targets do not say. Only an export asks.
+    lost: Callable[[], tuple[str, ...]] = tuple
 
 
 class Tagset:
@@ -148,7 +149,7 @@ class Tagset:
 
     def _decide(self, lemma: str, tag: str) -> Outcome:
         targets: list[Target] = []
-        template, lost = LEMMA, tuple[str, ...]()
+        template, lost = LEMMA, Outcome().lost
         reason = f"no rule for {self._describe(tag)}"
         for rule in self._rules_for(tag):
             if not rule.covers(lemma):
@@ -161,7 +162,7 @@ class Tagset:
             own = rule.lemma if template == LEMMA and rule.lemma else template
             targets += [Target(msd, own) for msd in self._targets(rule.msd, tag)]
             if not rule.also:
-                lost = self._lost(rule, tag)
+                lost = partial(self._lost, rule, tag)
                 reason = f"no valid {' or '.join(rule.msd)} for {self._describe(tag)}"
                 break
         else:

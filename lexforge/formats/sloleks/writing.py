@@ -147,7 +147,7 @@ class _EntryWriter:
             readable = [target for target in targets if split_features(target.tag)[0]]
             if not readable:
                 report.skipped[_UNREADABLE if targets else reason] += 1
-            report.lost.update(lost)
+            report.lost.update(lost())
             for msd, rule in readable:
                 lemma = lemma_of(Target("", rule), row.lemma)
                 kind = details.lexeme.get("key") or (lemma, *split_features(msd)[0].values())
