@@ -61,10 +61,10 @@ def check_target(path: Path) -> None:
         raise LexforgeError(f"{path} exists and is not a model. Remove it, or name another file.")
 
 
-def load_model(path: Path, kind: str, format_number: int) -> SavedModel:
-    """Read a model of this kind and format."""
+def load_model(path: Path, kind: str, *formats: int) -> SavedModel:
+    """Read a model of this kind, in one of these formats."""
     with path.open("rb") as file, unpacking(path, *_DAMAGED_ARCHIVE):
-        return _read(path, zipfile.ZipFile(file), kind, format_number)
+        return _read(path, zipfile.ZipFile(file), kind, formats)
 
 
 @contextmanager
@@ -79,16 +79,16 @@ def unpacking(path: Path, *also: type[Exception]) -> Iterator[None]:
         ) from None
 
 
-def _read(path: Path, archive: zipfile.ZipFile, kind: str, format_number: int) -> SavedModel:
+def _read(path: Path, archive: zipfile.ZipFile, kind: str, formats: tuple[int, ...]) -> SavedModel:
     if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
         raise ValueError("it is compressed")  # and so could unpack to any size
     manifest = json.loads(archive.read(MANIFEST))
     if manifest["kind"] != kind:
         raise ModelFileError(f"{path} is a {manifest['kind']} model, not a {kind} model.")
-    if (found := manifest["format"]) != format_number:
-        advice = "Upgrade lexforge" if found > format_number else "Train it again"
+    if (found := manifest["format"]) not in formats:
+        advice = "Upgrade lexforge" if found > max(formats) else "Train it again"
         raise ModelFileError(
-            f"{path} has format {found}, and this lexforge reads {format_number}. {advice}."
+            f"{path} has format {found}, and this lexforge reads {max(formats)}. {advice}."
         )
     arrays = {
         # Read whole, so that the zip's own checksum is tested before NumPy parses the header.

@@ -10,7 +10,8 @@ from lexforge.lexicon import Lexicon
 from lexforge.segmentation.model import MAX_LETTERS, ROOT, Morph, Segmentation, lower_case
 from lexforge.segmentation.options import SegmenterKind
 
-MODEL_KIND, FORMAT = "segmenter", 1
+# Format 1 has no alphabet and no postfixes, and its reader would pass over them.
+MODEL_KIND, FORMAT = "segmenter", 2
 
 
 class Segmenter(ABC):

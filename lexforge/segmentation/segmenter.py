@@ -35,7 +35,7 @@ def train_segmenter(
 
 
 def load_segmenter(path: Path | str) -> Segmenter:
-    saved = load_model(Path(path), MODEL_KIND, FORMAT)
+    saved = load_model(Path(path), MODEL_KIND, 1, FORMAT)
     with unpacking(Path(path)):
         kind = SegmenterKind(saved.settings["kind"])
         return (Unsupervised if kind is SegmenterKind.UNSUPERVISED else _supervised(kind)).unpack(

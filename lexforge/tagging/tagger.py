@@ -32,7 +32,8 @@ from lexforge.tagging.treebanks import NAME_KEY, ROLE_KEY
 if TYPE_CHECKING:
     from lexforge.project import Project
 
-FORMAT = 1
+# Format 1 has no lexicon and no token rules, and its reader would pass over them.
+FORMAT = 2
 GUESS_KEY = "Guess"
 GUESSED_LEMMA, GUESSED_WORD = "Lemma", "Tag,Lemma"
 MODES = STANDARD, NONSTANDARD, WEB = "standard", "nonstandard", "web"
@@ -182,7 +183,7 @@ def load_tagger(
 
     The language, which picks the tokeniser, is by default the project's, else the model's.
     """
-    settings, arrays = load_model(path, "tagger", FORMAT)
+    settings, arrays = load_model(path, "tagger", 1, FORMAT)
     with unpacking(path):
         tags = TagIndex([Tag(*columns) for columns in settings["tags"]], settings["parts"])
         features = FeatureIndex(settings["features"], settings["use_lexicon"])

@@ -12,6 +12,7 @@ def test_models_load_back_and_wrong_ones_are_refused(tmp_path):
     save_model(path, "ranker", 2, {"letters": ["č"]}, {"weights": np.arange(3.0)})
     settings, arrays = load_model(path, "ranker", 2)
     assert settings == {"letters": ["č"]} and arrays["weights"].tolist() == [0, 1, 2]
+    assert load_model(path, "ranker", 2, 3).settings == settings
     with pytest.raises(ModelFileError, match="not a tagger"):
         load_model(path, "tagger", 2)
     with pytest.raises(ModelFileError, match="Upgrade"):
