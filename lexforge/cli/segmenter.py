@@ -75,8 +75,9 @@ def train(
     """Train a segmenter: lexforge segmenter train words.tsv -o sl.segmenter"""
     from lexforge.files.models import check_target
     from lexforge.segmentation.formats import read_segmentations, read_words
-    from lexforge.segmentation.segmenter import train_segmenter
+    from lexforge.segmentation.segmenter import require_extra, train_segmenter
 
+    require_extra(kind)
     check_target(output)
     read = read_words if kind is SegmenterKind.UNSUPERVISED else read_segmentations
     examples = [each for path in files or () for each in read(path, encoding)]
@@ -149,9 +150,11 @@ def evaluate(
     """Score a model or a file of predictions: lexforge segmenter evaluate test.tsv sl.segmenter"""
     from lexforge.segmentation import evaluation
     from lexforge.segmentation.formats import read_segmentations
-    from lexforge.segmentation.segmenter import is_model, load_segmenter
+    from lexforge.segmentation.segmenter import is_model, load_segmenter, require_extra
 
-    if predicted and is_model(gold):
+    if predicted is None:
+        require_extra(kind)
+    elif is_model(gold):
         gold, predicted = predicted, gold
     words, others = read_segmentations(gold, encoding), _words(relatives, encoding)
     if unseen:

@@ -51,10 +51,15 @@ def is_model(path: Path) -> bool:
         return stream.read(4) == b"PK\x03\x04"
 
 
-def _supervised(kind: SegmenterKind) -> "type[Supervised]":
+def require_extra(kind: SegmenterKind) -> None:
     if kind in (SegmenterKind.BERT, SegmenterKind.BOUNDARY):
         require("transformers", "transformers", "torch")
-    require("neural", "torch")
+    elif kind is not SegmenterKind.UNSUPERVISED:
+        require("neural", "torch")
+
+
+def _supervised(kind: SegmenterKind) -> "type[Supervised]":
+    require_extra(kind)
     from lexforge.segmentation.neural.supervised import Supervised
 
     return Supervised

@@ -8,7 +8,7 @@ from statistics import mean
 from typing import TYPE_CHECKING
 
 from lexforge import progress
-from lexforge.errors import LexforgeError
+from lexforge.errors import LexforgeError, require
 from lexforge.files.conllu import Sentence, Word
 from lexforge.languages import Language
 from lexforge.tagging.crf import train_crf
@@ -117,6 +117,10 @@ def _check(options: TrainingOptions, layers: Sequence[Layer], project: "Project 
             "The CRF has only the layer tags, and takes no --vectors or --encoder. "
             "Give --kind neural."
         )
+    if options.encoder:
+        require("transformers", "transformers", "torch")
+    elif options.kind != CRF:
+        require("neural", "torch")
     if options.teacher and not project:
         raise LexforgeError("A teacher tags the corpus of a store. Name one with --store.")
     if project and options.language and not are_akin(project.language, options.language):

@@ -250,6 +250,15 @@ def test_skipped_sentences_are_counted(write_conllu, monkeypatch):
     assert notes[0].endswith("t:3.")
 
 
+@pytest.mark.parametrize(("encoder", "extra"), [(None, "neural"), ("some", "transformers")])
+def test_a_missing_extra_is_named_before_the_treebank_is_read(
+    tmp_path, monkeypatch, encoder, extra
+):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(LexforgeError, match=f"'{extra}' extra"):
+        train_tagger([tmp_path / "absent"], None, TrainingOptions("neural", encoder=encoder))
+
+
 def test_without_torch_the_install_command_is_given(trained):
     script = "import sys; sys.modules['torch'] = None; from lexforge.cli import main; main()"
     command = [sys.executable, "-c", script, "tagger", "tag", trained("neural")]
