@@ -1,5 +1,6 @@
 """The failures that a user can act on."""
 
+import re
 import shlex
 import sys
 from collections.abc import Iterable
@@ -40,6 +41,12 @@ def first_few(names: Iterable[str], most: int | None = 10) -> str:
     """Names for a message, cut short if there are more than `most`: "a, b, ..."."""
     listed = list(names)
     return ", ".join(listed[:most]) + ", ..." * (listed[:most] != listed)
+
+
+def how_many(count: int, plural: str) -> str:
+    """A count for a message: "1,200 changed entries", but "1 changed entry"."""
+    singular = re.sub(r"(ie)?s\b", lambda end: "y" if end[1] else "", plural, count=1)
+    return f"{count:,} {singular if count == 1 else plural}"
 
 
 def _install_command(extra: str) -> str:

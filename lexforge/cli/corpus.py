@@ -19,7 +19,7 @@ from lexforge.cli.common import (
     print_rows,
     say,
 )
-from lexforge.errors import first_few
+from lexforge.errors import first_few, how_many
 from lexforge.files.sheets import printable
 
 if TYPE_CHECKING:
@@ -161,4 +161,4 @@ def _is_all_left_out(added: "Added") -> bool:
 
 
 def _files(count: int) -> str:
-    return f"{count:,} file{'' if count == 1 else 's'}"
+    return how_many(count, "files")

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from lexforge.cli.common import ScriptOption, open_project, say
+from lexforge.errors import how_many
 from lexforge.exporters import FORMATS, export
 from lexforge.formats.options import ExportOptions
 
@@ -83,6 +84,6 @@ def export_lexicon(
     )
     report = export(project, format_, output, options, force=force)
     place = "standard output" if str(output) == "-" else output
-    say(f"Wrote {report.count:,} {report.unit} to {place}.")
+    say(f"Wrote {how_many(report.count, report.unit)} to {place}.")
     for line in report.remarks():
         say(line)

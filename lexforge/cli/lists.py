@@ -20,7 +20,7 @@ from lexforge.cli.common import (
     scripted,
     writer_of,
 )
-from lexforge.errors import LexforgeError, first_few
+from lexforge.errors import LexforgeError, first_few, how_many
 from lexforge.files.sheets import printable
 
 app = typer.Typer()
@@ -78,7 +78,7 @@ def queue(
         say("No such cards are waiting. To find more, run: lexforge round")
     if output:
         lexforge.write_sheet(project, items, output)
-        print(f"Wrote {len(items):,} cards to {output}.")
+        print(f"Wrote {how_many(len(items), 'cards')} to {output}.")
         progress.note(f"When its verdicts are filled in, run: lexforge decide {output}")
     elif format_ is Format.JSONL:
         reporter = Reporter(project, written)

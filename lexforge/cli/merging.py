@@ -9,7 +9,7 @@ import typer
 import lexforge
 from lexforge import progress
 from lexforge.cli.common import Format, FormatOption, open_project, print_rows, say
-from lexforge.errors import LexforgeError
+from lexforge.errors import LexforgeError, how_many
 from lexforge.files.sheets import printable
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def merge(
     report = lexforge.merge(open_project(context), store)
     authors = Counter(each.reviewer for each in report.taken)
     by = ", ".join(f"{count:,} by {name}" for name, count in authors.items())
-    lines = [f"Took {len(report.taken):,} decision(s){by and ': '}{by}"]
+    lines = [f"Took {how_many(len(report.taken), 'decisions')}{by and ': '}{by}"]
     if report.agreed:
         lines.append(f"  {len(report.agreed):,} more had been made here too")
     if report.paradigms:
@@ -76,7 +76,7 @@ def conflicts(
 
 def conflict_lines(found: Sequence["Conflict"]) -> Iterator[str]:
     if found:
-        yield f"  {len(found):,} conflict{'s' * (len(found) > 1)}:"
+        yield f"  {how_many(len(found), 'conflicts')}:"
     for each in found[:_LISTED]:
         yield f"    {each.lemma}: {each.reason}; for now, {each.prevailing} holds"
     if found[_LISTED:]:

@@ -8,7 +8,7 @@ import typer
 
 import lexforge
 from lexforge.cli.common import Format, FormatOption, open_project, print_rows, say
-from lexforge.errors import first_few
+from lexforge.errors import first_few, how_many
 
 if TYPE_CHECKING:
     from lexforge.curation.acceptance import Prospect
@@ -151,7 +151,7 @@ def copy(
         raise typer.BadParameter("Name a target, or a source and a target.")
     context.obj = named[0] if named else context.obj
     rows = lexforge.copy_store(open_project(context).store, target)
-    print(f"Copied {rows['lexemes']:,} lexemes and {rows['decisions']:,} decisions.")
+    print(f"Copied {' and '.join(how_many(rows[x], x) for x in ('lexemes', 'decisions'))}.")
 
 
 @reviewer_app.command("add")

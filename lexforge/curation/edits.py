@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lexforge.curation.adding import describe, store_lexemes
 from lexforge.curation.verdicts import Verdict, already_decided, in_force, record, verdicts_on
-from lexforge.errors import LexforgeError, first_few
+from lexforge.errors import LexforgeError, first_few, how_many
 from lexforge.formats.dix.preview import miniatures_of
 from lexforge.lexicon import Lexeme, Lexicon, Paradigm, Row
 from lexforge.lexicon.edits import (
@@ -107,7 +107,7 @@ def preview_rows(changes: Mapping[str, RowChanges]) -> list[dict[str, str]]:
 def preview_totals(changes: Mapping[str, RowChanges]) -> str:
     """One line: "hr: 1 row removed, 1 added; sr: no change"."""
     return "; ".join(
-        f"{name}: {len(removed):,} row{'s' * (len(removed) != 1)} removed, {len(added):,} added"
+        f"{name}: {how_many(len(removed), 'rows')} removed, {len(added):,} added"
         if removed or added
         else f"{name}: no change"
         for name, (removed, added) in changes.items()

@@ -51,7 +51,7 @@ def write(project: Project, path: Path, options: ExportOptions) -> ExportReport:
     files = files_of(path, rows.language.code, HUNSPELL_SUFFIXES)
     contents = [(f"{line}\n".encode() for line in lines) for lines in (aff, dic)]
     write_together(files[0].parent, {x.name: y for x, y in zip(files, contents, strict=True)})
-    return rows.report(count, "words with their endings")
+    return rows.report(count, "words with endings")
 
 
 def _tables(rows: Rows) -> Iterator[tuple[str, frozenset[str]]]:

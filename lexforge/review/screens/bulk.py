@@ -13,6 +13,7 @@ from lexforge.curation.cards import Pool
 from lexforge.curation.sampling import Assessment
 from lexforge.curation.verdicts import NOT_NOISE, Batch, Verdict, candidates_of, decide_many
 from lexforge.discovery import NOISE, Kind
+from lexforge.errors import how_many
 from lexforge.review import actions, session, widgets
 from lexforge.store.decisions import Action, Manner
 from lexforge.store.queue import Item
@@ -126,7 +127,7 @@ def deciders_for(name: str) -> dict[str, Decider]:
 def save(decide: Decider, ticked: list[Item], unticked: list[Item], reviewer: str) -> str:
     batch = decide(reviewer, ticked, unticked)
     remarks = {
-        f"Saved {batch.decided:,} decision{'s' * (batch.decided != 1)}.": True,
+        f"Saved {how_many(batch.decided, 'decisions')}.": True,
         f"{batch.passed_over:,} were known already, or on a card.": batch.passed_over,
         f"Set aside {len(unticked):,} unticked.": unticked,
     }

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from apertium_dix.collector import collector_paused
+from lexforge.errors import how_many
 from lexforge.exporters import FORMATS, export
 from lexforge.formats.dix.writing import DixState
 from lexforge.project import Project
@@ -35,7 +36,7 @@ def prepared(project: Project, name: str, stamp: str) -> Prepared:
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", path))
         content = path.read_bytes()
-    written = f"{path.name}: {report.count:,} {report.unit}, {len(content) / 1e6:.1f} MB"
+    written = f"{path.name}: {how_many(report.count, report.unit)}, {len(content) / 1e6:.1f} MB"
     remarks = map(actions.message_of, report.remarks())
     return Prepared(path.name, content, "\n".join([written, *remarks]))
 
