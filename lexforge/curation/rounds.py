@@ -13,6 +13,7 @@ from lexforge.curation.reach import Reach, reach_since
 from lexforge.curation.turns import in_turns
 from lexforge.discovery import NOISE, Kind, UnknownWord, unknown_words
 from lexforge.discovery.hidden_names import hidden_names
+from lexforge.discovery.vocabulary import Coverage
 from lexforge.project import Project
 from lexforge.ranking import Group, Hints, group_forms, load_ranker
 from lexforge.store import decisions, queue, rounds, schema
@@ -36,7 +37,7 @@ class _Inputs(NamedTuple):
     """What a round's queue was made from."""
 
     stamp: str  # of the lexicon
-    basis: str  # the import, the counts and the size
+    basis: str  # the import, the counts and the size; "" if the next round must be whole
     revision: int
     whole_at: int  # the last decision before the whole queue was last ranked
 
@@ -108,7 +109,8 @@ def run_round(project: Project, size: int = DEFAULT_SIZE) -> RoundReport:
                 inputs = inputs._replace(whole_at=before.whole_at) if reach else inputs
             if not reach:
                 check_whole(project.store)
-            coverage = _refill(project, number, size, reach)
+            coverage, is_complete = _refill(project, number, size, reach)
+            inputs = inputs if is_complete else inputs._replace(basis="")
             this = Round(number, schema.now(), *coverage, last_decision, json.dumps(inputs))
             with project.store.writing() as db:
                 queue.drop_older(db, number, reach.items if reach else None)
@@ -130,7 +132,8 @@ def run_round(project: Project, size: int = DEFAULT_SIZE) -> RoundReport:
         )
 
 
-def _refill(project: Project, number: int, size: int, reach: Reach | None) -> tuple[int, int]:
+def _refill(project: Project, number: int, size: int, reach: Reach | None) -> tuple[Coverage, bool]:
+    """The coverage, and whether every undecided form that was ranked is now in the queue."""
     with project.store.reading() as db:
         seen = decisions.last_id(db)
         closed = decisions.closed_forms(db)
@@ -146,13 +149,15 @@ def _refill(project: Project, number: int, size: int, reach: Reach | None) -> tu
     # The same forms have the same examples, and the corpus need not be read for them.
     earlier = {item.forms: item.examples for item in reach.items.values()} if reach else {}
     ready = [item._replace(examples=earlier.get(item.forms, ())) for item in (*lexemes, *others)]
-    items = with_examples(project, ready)
+    items, is_complete = with_examples(project, ready), True
     for some in in_turns(items, _ITEMS_PER_TRANSACTION):
         with project.store.writing() as db:
             # Reviewers have gone on deciding, perhaps on forms that now head another item.
             closed = decisions.closed_forms(db, decisions.between(seen))
             queue.refill(db, [item for item in some if item.word not in closed], number)
-    return unknown.tokens, unknown.known_tokens
+        left_out = (form for item in some if item.word in closed for form, _ in item.forms)
+        is_complete &= all(form in closed for form in left_out)
+    return Coverage(unknown.tokens, unknown.known_tokens), is_complete
 
 
 def _ranked_items(project: Project, words: Sequence[UnknownWord], size: int) -> list[Item]:

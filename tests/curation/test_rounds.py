@@ -139,6 +139,25 @@ def test_many_decisions_in_several_rounds_bring_a_whole_one(queued, item, monkey
     assert [reach is None for reach in reaches] == [False, True, False]
 
 
+def test_a_decision_during_a_round_loses_no_form_of_its_new_card(queued, item, monkeypatch):
+    add_text(queued, "je palačinka " * 9)
+    run_round(queued)
+    add_text(queued, "palačinke i palačinkom", "later.txt")
+    with_examples = rounds.with_examples
+
+    def meanwhile(*given):
+        decide(queued, "ana", item("palačinka"), Verdict(Action.FLAG))
+        return with_examples(*given)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(rounds, "with_examples", meanwhile)
+        run_round(queued)
+    monkeypatch.setattr(rounds, "_DECISIONS_PER_CARD", 1)
+    run_round(queued)
+
+    assert {"palačinke", "palačinkom"} <= open_forms(queued)
+
+
 def test_a_decision_on_an_item_that_a_round_dropped_is_saved(queued, item):
     seen = item("tečaj")
     run_round(queued, size=1)
