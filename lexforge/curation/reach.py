@@ -30,9 +30,10 @@ def reach_since(project: Project, revision: int, decision: int) -> Reach | None:
 
     None if a paradigm was corrected, which may change any item.
     """
-    lexicon = project.lexicon()
     with project.store.reading() as db:
         _, changed = lexemes.changed_since(db, revision)
+    lexicon = project.lexicon()  # only now, so that it has the paradigms of them all
+    with project.store.reading() as db:
         if (corrected := set(paradigms.changed_since(db, revision))) and any(
             not corrected.isdisjoint(entry.paradigm_names())
             for lexeme in set(lexicon.lexemes).difference(changed)

@@ -15,10 +15,12 @@ from lexforge.curation.adding import AlreadyExistsError, add_lexeme
 from lexforge.curation.bulk import best_of
 from lexforge.curation.cards import next_card
 from lexforge.curation.drafting import draft_lexeme
-from lexforge.curation.edits import save_edit
+from lexforge.curation.edits import Edit, save_edit, with_rows_changed
+from lexforge.curation.reach import reach_since
 from lexforge.curation.repairs import Start, table_edit
 from lexforge.curation.rounds import run_round
 from lexforge.curation.verdicts import AlreadyDecidedError, Verdict, decide
+from lexforge.lexicon.edits import RowChanges
 from lexforge.project import Project
 from lexforge.ranking import group_forms, last_ranker, load_ranker
 from lexforge.store import lexemes, queue
@@ -156,6 +158,21 @@ def test_a_decision_during_a_round_loses_no_form_of_its_new_card(queued, item, m
     run_round(queued)
 
     assert {"palačinke", "palačinkom"} <= open_forms(queued)
+
+
+def test_a_new_paradigm_may_come_while_the_reach_is_found(project):
+    lexicon, revision = project.lexicon(), project.version().revision
+    house = lexicon.lookup("kuća")[0]
+    edit = with_rows_changed(project, Edit(house, house), RowChanges((lexicon.inflect(house)[-1],)))
+
+    def overtaken():
+        del project.lexicon
+        save_edit(project, "ana", edit)
+        return lexicon
+
+    project.lexicon = overtaken
+    reach_since(project, revision, 0)
+    assert "kuća" in reach_since(project, revision, 0).forms
 
 
 def test_a_decision_on_an_item_that_a_round_dropped_is_saved(queued, item):
