@@ -27,7 +27,7 @@ from lexforge.lexicon.index import SEPARATOR, Index
 from lexforge.lexicon.layers import LexemeLayer
 from lexforge.lexicon.model import Entry, Lexeme, Paradigm, Pattern, Row
 
-FORMAT = 2
+FORMAT = 2  # saved taggers hold such a file, so a later release must still read this one
 _SIGNATURE = b"lexforge lexicon"
 _START = struct.Struct("<16sQQQ")  # signature, format, checksum of all the rest, size of the header
 _ALIGNMENT = 8  # marisa reads words of this size in place
