@@ -17,8 +17,10 @@ from lexforge.tagging.lemmatiser import Lemmatiser
 from lexforge.tagging.lexicon_tags import NOT_ASKED
 from lexforge.tagging.lookup import LexiconLookup
 from lexforge.tagging.model import Layer, TaggingModel, layers_named
+from lexforge.tagging.passages import passage_of
 from lexforge.tagging.tagger import UNKNOWN_LANGUAGE, Tagger, are_akin, load_tagger, unpack_model
 from lexforge.tagging.tags import Tag
+from lexforge.tagging.token_rules import TokenRules
 from lexforge.tagging.tokenising import learn_token_rules
 from lexforge.tagging.treebanks import (
     TaggedPassage,
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
 
 CRF, NEURAL = "crf", "neural"
 PASSES = {CRF: 6, NEURAL: 16}
+RAW_TOKENS = 400_000  # of the corpus, from which a network learns beside the treebank
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,8 @@ def train_tagger(
     passes = options.passes or PASSES[options.kind] // (2 if silver else 1)
 
     best, best_pass, best_model = -1.0, 0, None
-    for number, model in enumerate(_models(data, layers, passes, options, project), 1):
+    models = _models(data, layers, passes, options, project, lookup, token_rules)
+    for number, model in enumerate(models, 1):
         tagger = Tagger(model, lemmatiser, lookup, token_rules)
         scores = _scores(tagger, dev) if dev else {}
         described = (f"  dev {measure} {score:.2f}" for measure, score in scores.items())
@@ -163,6 +167,8 @@ def _models(
     passes: int,
     options: TrainingOptions,
     project: "Project | None",
+    lookup: LexiconLookup,
+    token_rules: TokenRules,
 ) -> Iterator[TaggingModel]:
     if options.kind == CRF:
         return train_crf(data, passes, options.seed)
@@ -170,9 +176,14 @@ def _models(
     from lexforge.tagging.neural.training import train_network
 
     vectors = WordVectors.read(options.vectors, options.encoding) if options.vectors else None
-    if project and not (vectors or options.encoder):
-        vectors = WordVectors.learn(project)
-    return train_network(data, layers, passes, options.seed, vectors, options.encoder)
+    text = None
+    if project and not (vectors or options.encoder) and (vectors := WordVectors.learn(project)):
+        from lexforge.tagging.sampling import corpus_sentences
+
+        with progress.task("Looking up a sample of the corpus"):
+            sample = corpus_sentences(project, lookup.language, RAW_TOKENS, token_rules)
+            text = passage_of(list(sample), lookup)
+    return train_network(data, layers, passes, options.seed, vectors, options.encoder, text)
 
 
 def _note_coverage(data: TaggedPassage) -> None:

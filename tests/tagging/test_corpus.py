@@ -88,10 +88,14 @@ def test_what_is_missing_for_that_is_named(french):
         train_tagger([], french, TrainingOptions("neural", ["parse"]))
 
 
-def test_a_teacher_teaches_what_the_treebank_lacks(trained, toy, project, write_conllu):
+def add_toy_corpus(toy, project):
     texts = (" ".join(w.form for w in each.words) for each in read_conllu(toy / "train.conllu"))
     Path("toy.txt").write_text("\n".join(texts), "utf-8")
     add_corpus(project, ["toy.txt"])
+
+
+def test_a_teacher_teaches_what_the_treebank_lacks(trained, toy, project, write_conllu):
+    add_toy_corpus(toy, project)
     small = next(each for each in read_conllu(toy / "dev.conllu") if len(each.words) == 4)
     Path("small.conllu").write_text(str(small), "utf-8")
     taught = TrainingOptions(passes=2, teacher=trained("crf"))
@@ -116,3 +120,19 @@ def test_words_in_the_same_company_get_like_vectors(french, monkeypatch):
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     for word, like in {"sur": ["dans"], "eau": ["ombre"], "aime": VERBS}.items():
         assert words[np.argsort(rows @ rows[words.index(word)])[-2]] in like
+
+
+def test_a_network_learns_which_tags_come_next_without_seeing_them(toy, project, monkeypatch):
+    pytest.importorskip("torch")
+    from lexforge.tagging.neural.neighbours import NeighbourLoss
+
+    add_toy_corpus(toy, project)
+    monkeypatch.setattr(vectors, "FEWEST_WORDS", 10)
+    losses, forward = [], NeighbourLoss.forward
+    monkeypatch.setattr(NeighbourLoss, "forward", lambda x: losses.append(forward(x)) or losses[-1])
+    tagger = train_tagger([toy / "train.conllu"], project, TrainingOptions("neural", passes=3))
+    first, last = losses[0].item(), np.mean([each.item() for each in losses[-10:]])
+    # The toy's choices are random, so only a network that saw the answer would do much better.
+    assert 0.35 < last / first < 0.6
+    [sentence] = tagger.tag_text("Ana gleda kuće iz kuće.")
+    assert [word.xpos for word in sentence.words[2:5]] == ["Ncfpa", "Sg", "Ncfsg"]

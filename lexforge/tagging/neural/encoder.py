@@ -23,6 +23,8 @@ LAYERS = 2
 FEATURE_DROPOUT = 0.1
 # A feature seen this often is dropped half the time, so the network does not lean on rare words.
 RARITY = 2.0
+# A token loses its features, its spelling or its vector, or all, and its context has to do instead.
+SOURCE_DROPOUT, WORD_DROPOUT = 0.1, 0.04
 
 
 def letters_of(types: Sequence[WordType], alphabet: str) -> Indices:
@@ -52,10 +54,11 @@ class Encoder(nn.Module):
         self.letters = nn.Embedding(letters + 2, LETTER_SIZE)
         self.ending = nn.LSTM(LETTER_SIZE, SPELLING_SIZE, batch_first=True)
         self.beginning = nn.LSTM(LETTER_SIZE, SPELLING_SIZE, batch_first=True)
-        self.width = FEATURE_SIZE + 2 * SPELLING_SIZE
+        self.source_sizes = [FEATURE_SIZE, 2 * SPELLING_SIZE]
         if pretrained:
             self.pretrained = nn.Sequential(Dropout(), nn.Linear(pretrained, size))
-            self.width += size
+            self.source_sizes.append(size)
+        self.width = sum(self.source_sizes)
         self.norm = nn.LayerNorm(self.width)
         self.layers = nn.ModuleList(BiLstm(CONTEXT if n else self.width) for n in range(LAYERS))
 
@@ -69,16 +72,27 @@ class Encoder(nn.Module):
         ]
         return torch.cat(pieces, -1).to(pieces[-1].dtype)  # bfloat16, if that is in use
 
-    def forward(self, words: Tensor, pretrained: Floats | None, batch: PaddedBatch) -> None:
-        """Put a batch into context. `words` and `pretrained` have a row for each token."""
+    def forward(
+        self, words: Tensor, pretrained: Floats | None, batch: PaddedBatch, depth: int
+    ) -> None:
+        """Take a batch through `depth` layers. `words` and `pretrained` have a row a token."""
         precision = words.dtype
         if pretrained is not None:
             words = torch.cat([words, self.pretrained(to_tensor(pretrained).float())], -1)
-        batch.words = batch.padded(self.norm(words).to(precision))
+        words = self.norm(words).to(precision)
+        batch.words = batch.padded(self._thinned(words, batch) if self.training else words)
         first, *others = self.layers
         batch.context = first(batch.words, batch.mask)
-        for layer in others:
+        for layer in others[: depth - 1]:
             batch.context = batch.context + layer(batch.context, batch.mask)
+
+    def _thinned(self, words: Tensor, batch: PaddedBatch) -> Tensor:
+        """A token that loses its features also loses its lexicon tags in the batch."""
+        draws = torch.rand(len(words), 1 + len(self.source_sizes), device=words.device)
+        kept = (draws[:, :1] > WORD_DROPOUT) & (draws[:, 1:] > SOURCE_DROPOUT)
+        tokens, tags = batch.listed
+        batch.listed = tokens[kept[tokens, 0]], tags[kept[tokens, 0]]
+        return words * kept.repeat_interleave(to_tensor(np.array(self.source_sizes)), 1)
 
     def _embedded(self, features: Sparse) -> Tensor:
         numbers, weights = to_tensor(features.indices).long(), None

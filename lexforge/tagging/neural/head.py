@@ -73,8 +73,10 @@ class Head(nn.Module):
         raise NotImplementedError
 
 
-def cross_entropy(scores: Tensor, gold: Tensor) -> Tensor:
-    return nn.functional.cross_entropy(scores, gold, ignore_index=NO_TARGET, reduction="sum")
+def cross_entropy(scores: Tensor, gold: Tensor, smoothing: float = 0) -> Tensor:
+    return nn.functional.cross_entropy(
+        scores, gold, ignore_index=NO_TARGET, reduction="sum", label_smoothing=smoothing
+    )
 
 
 def crf_loss(unary: Tensor, pairs: Tensor, lengths: Counts, gold: Tensor) -> Tensor:

@@ -16,7 +16,7 @@ from lexforge.learning.packing import pack
 from lexforge.tagging.model import Annotation, Layer, Vocabularies
 from lexforge.tagging.neural import dependencies, names, roles, tags
 from lexforge.tagging.neural.blocks import rows_of
-from lexforge.tagging.neural.encoder import Encoder, letters_of
+from lexforge.tagging.neural.encoder import LAYERS, Encoder, letters_of
 from lexforge.tagging.neural.head import Head, PaddedBatch
 from lexforge.tagging.neural.pretrained import Transformer, WordVectors
 from lexforge.tagging.passages import Passage
@@ -127,7 +127,11 @@ class NeuralTagger(nn.Module):
         )
 
     def encode(
-        self, inputs: NetworkInput, sentences: Indices, embedded: Tensor | None = None
+        self,
+        inputs: NetworkInput,
+        sentences: Indices,
+        embedded: Tensor | None = None,
+        depth: int = LAYERS,
     ) -> tuple[Indices, PaddedBatch]:
         """The tokens of these sentences, and the batch that the heads start from.
 
@@ -148,7 +152,7 @@ class NeuralTagger(nn.Module):
             bias=None if self.training else rows_of(inputs.bias, to_tensor(inputs.rows[types])),
         )
         pretrained = None if inputs.pretrained is None else inputs.pretrained[tokens]
-        self.encoder(rows_of(embedded, to_tensor(places)), pretrained, batch)
+        self.encoder(rows_of(embedded, to_tensor(places)), pretrained, batch, depth)
         return tokens, batch
 
     def _embed(self, inputs: NetworkInput, types: Indices | slice) -> Tensor:

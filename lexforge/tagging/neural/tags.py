@@ -16,6 +16,7 @@ from lexforge.tagging.tags import Tag, TagIndex
 SIZE = 192
 TRANSITION_SIZE = 32
 BEAM = 6
+LABEL_SMOOTHING = 0.1
 
 
 class TagHead(Head):
@@ -40,7 +41,7 @@ class TagHead(Head):
         along_path = crf_loss(
             scores.gather(1, beam), self._pairs(beam, batch), batch.lengths, places
         )
-        return (cross_entropy(scores, tags) + along_path) / 2
+        return (cross_entropy(scores, tags, LABEL_SMOOTHING) + along_path) / 2
 
     def predict(self, batch: PaddedBatch) -> NamedArrays:
         scores = self._scores(batch)

@@ -14,10 +14,13 @@ from lexforge.learning.networks import mixed_precision, to_tensor
 from lexforge.learning.training import Hyperparameters, Loss, fit
 from lexforge.tagging.model import Layer
 from lexforge.tagging.neural.head import NO_TARGET, Head
+from lexforge.tagging.neural.neighbours import NeighbourLoss
 from lexforge.tagging.neural.network import HEADS, Architecture, NeuralTagger
 from lexforge.tagging.neural.pretrained import WordVectors
 from lexforge.tagging.passages import Passage
 from lexforge.tagging.treebanks import TaggedPassage, has_layer
+
+NEIGHBOUR_WEIGHT = 0.13
 
 
 def train_network(
@@ -27,8 +30,9 @@ def train_network(
     seed: int,
     vectors: WordVectors | None,
     transformer: str | None,
+    text: Passage | None = None,
 ) -> Iterator[NeuralTagger]:
-    """Yield the network after each pass."""
+    """Yield the network after each pass. `text` is a sample of the corpus, with no tags."""
     torch.manual_seed(seed)
     random, passage = np.random.default_rng(seed), data.passage
     frequency = np.bincount(passage.tokens) @ data.vocabularies.features.matrix(passage.types)
@@ -46,17 +50,20 @@ def train_network(
     network.encoder.frequency.copy_(torch.from_numpy(frequency[embedded]))
     gold = {head: _targets(head, layer, passage) for layer, head in network.heads.items()}
     inputs = network.inputs(passage)
+    neighbours = NeighbourLoss(network, text, random) if text else None
 
     def loss(sentences: Indices) -> Loss:
         with mixed_precision():
             tokens, batch = network.encode(inputs, sentences)
             losses = [head.loss(batch, targets[tokens]) for head, targets in gold.items()]
+            if neighbours:
+                losses.append(NEIGHBOUR_WEIGHT * len(tokens) * neighbours())
         return Loss(torch.stack(losses).sum(), len(tokens))
 
     chosen = Hyperparameters(passes, batch_size=700, learning_rate=4e-3, weight_decay=0.05)
     lengths = passage.by_sentence.lengths
     losses = (map(loss, training_batches(lengths, chosen.batch_size, random)) for _ in count())
-    return (network for _ in fit(network, losses, len(passage.tokens), chosen))
+    return (network for _ in fit(neighbours or network, losses, len(passage.tokens), chosen))
 
 
 def _targets(head: Head, layer: Layer, passage: Passage) -> Tensor:
