@@ -13,6 +13,7 @@ LONGEST_ENDING = 4
 _COMMON_ENDINGS = 60
 _LARGE_CLASSES = 100
 _SHORTEST_ROOT = 2
+_MOST_PER_ROOT = 50  # what more lexemes than this share is a prefix, and no word's root
 
 
 @dataclass(eq=False)
@@ -31,6 +32,11 @@ class InflectionClass:
             if row.analysable and " " not in row.form:
                 tags[row.form].append(row.tag)
         return dict(tags)
+
+    @cached_property
+    def endings(self) -> list[str]:
+        """Of the forms that have no prefix."""
+        return [form[1:] for form in self.tags if form[0] == ROOT]
 
     @cached_property
     def standard(self) -> set[str]:
@@ -84,7 +90,8 @@ class Inflections:
     def rooted_in(self, word: str) -> Iterator[ClassMember]:
         """The lexemes whose root begins this word, the longest root first."""
         for cut in range(len(word), _SHORTEST_ROOT - 1, -1):
-            yield from self._by_root.get(word[:cut], ())
+            if len(members := self._by_root.get(word[:cut], [])) <= _MOST_PER_ROOT:
+                yield from members
 
     def ending_in(self, lemma_ending: str, word_class: str) -> list[InflectionClass]:
         """The classes whose lemmas are a root and this ending."""

@@ -11,7 +11,7 @@ from rapidfuzz.process import extract
 from lexforge.discovery.families import Families
 from lexforge.discovery.inflections import InflectionClass, Inflections
 from lexforge.discovery.vocabulary import Vocabulary
-from lexforge.lexicon.templates import ROOT, shared_prefix
+from lexforge.lexicon.templates import shared_prefix
 
 _WORDS_SEARCHED = 20_000
 _LONGEST_TAIL = 7
@@ -63,8 +63,7 @@ def find_series(
 
 def _changes(inflection: InflectionClass, tail: str) -> list[Series]:
     """What would turn the class's most similar endings into this one."""
-    endings = [form[1:] for form in inflection.tags if form[0] == ROOT]
-    changes = []
+    changes, endings = [], inflection.endings
     for ending, _, _ in extract(tail, endings, scorer=Indel.distance, score_cutoff=2, limit=None):
         start = max(len(shared_prefix([ending, tail])) - 1, 0)
         changes.append(Series(inflection.template.word_class, ending[start:], tail[start:]))
