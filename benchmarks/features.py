@@ -51,6 +51,11 @@ def accept_a_card(project: Project) -> None:
     verdicts.decide(project, "reviewer", card.item, verdict)
 
 
+def change_a_form(project: Project) -> None:
+    lemma = environ["NEW"]
+    lexforge.change(project, lemma, replace=(lemma[:-1] + "e", lemma + "h"))
+
+
 def write_cards(project: Project) -> None:
     lexforge.write_sheet(project, lexforge.queued_items(project, 1000), "scripts-cards.xlsx")
 
@@ -150,6 +155,7 @@ FEATURES = [
         "add",
         "add $NEW --like $LEMMA",
         lambda project: lexforge.add_lexeme(project, environ["NEW"], like=environ["LEMMA"]),
+        is_needed=True,
     ),
     Feature("predict after add", "predict $UNKNOWN", predict_a_word),
     Feature("round after add", "round", lexforge.run_round),
@@ -164,14 +170,8 @@ FEATURES = [
     Feature("find", "find 'ica$'", lambda project: lexforge.find(project, "ica$")),
     Feature("copy", "copy copy.db", lambda p: copy_store(p.store, "scripts-copy.db")),
     Feature("add a list", "add --from lemmas.tsv", lambda p: lexforge.add_from(p, "lemmas.tsv")),
-    Feature(
-        "change",
-        "change $LEMMA --replace $FORM ${FORM}h",
-        lambda p: lexforge.change(
-            p, environ["LEMMA"], replace=(environ["FORM"], environ["FORM"] + "h")
-        ),
-    ),
-    Feature("retire", "retire $LEMMA", lambda p: lexforge.retire(p, environ["LEMMA"])),
+    Feature("change", "change $NEW --replace ${NEW%a}e ${NEW}h", change_a_form),
+    Feature("retire", "retire $NEW", lambda p: lexforge.retire(p, environ["NEW"])),
     Feature("copy, merging into it", "--store copy.db merge lexforge.db", merge_into_the_copy),
     *(exporting(name) for name in FORMATS if name != "segments"),
     *tagging_with("crf"),
