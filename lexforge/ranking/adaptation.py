@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexforge.learning.arrays import Floats, Indices, Ragged
+from lexforge.learning.arrays import Floats, Indices, Ragged, shared_sums
 from lexforge.ranking.scorer import Choices
 from lexforge.ranking.statistics import Knowledge
-from lexforge.ranking.words import CAPITALISED, Words
+from lexforge.ranking.words import CAPITALISED, SMALL, Words
 
 
 class Weights(NamedTuple):
@@ -32,7 +32,13 @@ class Adaptation(NamedTuple):
             each.model * own + sum(x * choices.feature(name) for name, x in each.features.items())
             for each in self
         ]
-        return np.asarray(lists.softmax(np.choose(groups, scores)) * lists.reduce(np.add, chances))
+        # The weights of names were chosen on names alone, so they must not decide whether a word
+        # is one: that would make a surname of Danish "Derudover", which only opens sentences.
+        as_name = choices.feature("case") != SMALL
+        readings = 2 * lists.rows + as_name
+        shares = lists.softmax(np.choose(groups * as_name, scores)) + 1e-30
+        shares *= shared_sums(readings, lists.softmax(scores[0])) / shared_sums(readings, shares)
+        return np.asarray(shares * lists.reduce(np.add, chances))
 
 
 def groups_of(words: Words, knowledge: Knowledge) -> Indices:
@@ -40,7 +46,7 @@ def groups_of(words: Words, knowledge: Knowledge) -> Indices:
     return np.asarray((words.cases == CAPITALISED) * (1 + knowledge.has_contexts(words)))
 
 
-_CAPITALS = {"odd_capitals": -6.0, "case": 0.7}  # also for acronyms: USB is not usb
+_CAPITALS = {"odd_capitals": -4.0, "case": 0.7}  # also for acronyms: USB is not usb
 _CLASSES_OF_NAMES = Weights(
     0.8,
     {
